@@ -1,0 +1,60 @@
+"""The dependencies of this workspace, under the labels that their upstream projects use."""
+
+load("@bazel_tools//tools/build_defs/repo:utils.bzl", "maybe")
+load(":native_rules.bzl", "native_rules_repository")
+load(":outside.bzl", "outside_repository")
+load(":pkg_config.bzl", "pkg_config_repository", "static_link_repository")
+
+_ABSEIL = {
+    "absl/cleanup:cleanup": "absl_cleanup",
+    "absl/container:flat_hash_map": "absl_flat_hash_map",
+    "absl/container:flat_hash_set": "absl_flat_hash_set",
+    "absl/functional:function_ref": "absl_function_ref",
+    "absl/status:status": "absl_status",
+    "absl/status:statusor": "absl_statusor",
+    "absl/strings:str_format": "absl_str_format",
+    "absl/strings:strings": "absl_strings",
+}
+
+def gputwin_deps():
+    """Declares each repository that the calling WORKSPACE has not declared already."""
+    maybe(
+        native_rules_repository,
+        name = "rules_cc",
+        package = "cc",
+        rules = ["cc_binary", "cc_library", "cc_test", "cc_toolchain", "cc_toolchain_suite"],
+    )
+    maybe(
+        native_rules_repository,
+        name = "rules_python",
+        package = "python",
+        rules = ["py_binary", "py_library", "py_test"],
+    )
+    maybe(
+        native.local_repository,
+        name = "bazel_skylib",
+        path = "/usr/share/bazel/tools/skylib",
+    )
+    maybe(pkg_config_repository, name = "com_google_absl", targets = _ABSEIL)
+    maybe(
+        pkg_config_repository,
+        name = "com_google_googletest",
+        for_tests = True,
+        targets = {":gtest": "gmock", ":gtest_main": "gmock_main"},
+    )
+    maybe(
+        pkg_config_repository,
+        name = "com_github_google_benchmark",
+        for_tests = True,
+        targets = {":benchmark": "benchmark"},
+    )
+    maybe(pkg_config_repository, name = "libarchive", targets = {":libarchive": "libarchive"})
+    maybe(pkg_config_repository, name = "nlohmann_json", targets = {":json": "nlohmann_json"})
+    maybe(pkg_config_repository, name = "zstd", targets = {":zstd": "libzstd"})
+    maybe(pkg_config_repository, name = "zlib", targets = {":zlib": "zlib"})
+    maybe(outside_repository, name = "gputwin_outside")
+    maybe(
+        static_link_repository,
+        name = "static_link",
+        modules = _ABSEIL.values() + ["libarchive", "libzstd", "zlib"],
+    )

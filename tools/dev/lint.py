@@ -1,0 +1,148 @@
+#!/usr/bin/env python3
+"""Runs the formatters and linters.
+
+    tools/dev/lint.py [--fix] [CHECK...]
+
+Checks: format, seams, shell, python, tidy (default: all). --fix rewrites files with the
+formatters. Clean clang-tidy results are remembered under ~/.cache/gputwin.
+"""
+
+import argparse
+import functools
+import hashlib
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import seams
+
+CACHES = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
+CACHE = CACHES / "gputwin"
+PEERS = Path(os.environ.get("GPUTWIN_PEERS", CACHES / "gputwin-peers"))
+RUFF = CACHE / "ruff/bin/ruff"
+TIDY = "clang-tidy-22"
+
+
+def succeeds(*command: str | Path) -> bool:
+    return subprocess.run([str(word) for word in command], check=False).returncode == 0
+
+
+def files(*patterns: str) -> list[Path]:
+    command = ["git", "ls-files", "--cached", "--others", "--exclude-standard"]
+    names = subprocess.check_output([*command, *patterns], text=True).splitlines()
+    return [Path(name) for name in names if Path(name).is_file()]
+
+
+def check_format(fix: bool) -> bool:
+    mode = ["-i"] if fix else ["--dry-run", "--Werror"]
+    return succeeds("clang-format-22", *mode, *files("*.cc", "*.h", "*.c"))
+
+
+def check_seams(_: bool) -> bool:
+    found = [
+        f"{path}:{line}: {name} belongs behind a seam in src/host"
+        for path in files("src/*.cc", "src/*.h")
+        if seams.applies_to(path)
+        for line, name in seams.violations(path.read_text())
+    ]
+    for message in found:
+        print(message)
+    return not found
+
+
+def check_shell(_: bool) -> bool:
+    return succeeds("shellcheck", "bazelw", ".ci/run", *files("*.sh", "*.bash"))
+
+
+def check_python(fix: bool) -> bool:
+    if not RUFF.exists():
+        create = ["micromamba", "create", "--quiet", "--yes", "--override-channels"]
+        if not succeeds(*create, "-c", "conda-forge", "-p", RUFF.parents[1], "ruff"):
+            return False
+    scripts = files("*.py")
+    sources = [path for path in scripts if not path.name.endswith("_test.py")]
+    results = [
+        succeeds(RUFF, "format", "-qn", *([] if fix else ["--diff"]), *scripts),
+        succeeds(RUFF, "check", "-qn", *(["--fix"] if fix else []), *scripts),
+        succeeds("mypy", "--strict", f"--cache-dir={CACHE}/mypy", *sources),
+    ]
+    return all(results)
+
+
+def compiler_flags(path: Path) -> list[str]:
+    """Library headers are on the compiler's default path, so the flags are few."""
+    flags = ["-I."] + (["-std=c++20"] if path.suffix == ".cc" else [])
+    if path.suffix == ".c":
+        flags += [f"-isystem{PEERS}/mock/include", "-isystem/usr/include/libdrm"]
+    if "vendor_headers" in path.parts:
+        flags += [
+            "-D__HIP_PLATFORM_AMD__",
+            f"-isystem{PEERS}/headers-new/usr/include",
+            f"-isystem{PEERS}/cuda/targets/x86_64-linux/include",
+        ]
+    return flags
+
+
+@functools.cache
+def digest(path: Path) -> str:
+    """Covers a file and the project's files that it includes."""
+    text = path.read_text()
+    included = [Path(name) for name in re.findall(r'#include "(.*?)"', text)]
+    parts = [text, *(digest(other) for other in included if other.is_file())]
+    return hashlib.sha256("\0".join(parts).encode()).hexdigest()
+
+
+def tidy_file(settings: str, path: Path) -> bool:
+    flags = compiler_flags(path)
+    key = hashlib.sha256(f"{settings} {flags} {path} {digest(path)}".encode())
+    stamp = CACHE / "tidy" / key.hexdigest()
+    if stamp.exists():
+        return True
+    command = [TIDY, "--quiet", str(path), "--", *flags]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    if result.returncode != 0:
+        print(result.stdout or result.stderr, end="", flush=True)
+        return False
+    stamp.parent.mkdir(parents=True, exist_ok=True)
+    stamp.touch()
+    return True
+
+
+def check_tidy(_: bool) -> bool:
+    settings = subprocess.check_output([TIDY, "--version"], text=True)
+    settings += Path(".clang-tidy").read_text()
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        check = functools.partial(tidy_file, settings)
+        results = list(pool.map(check, files("*.cc", "*.c")))
+    return all(results)
+
+
+CHECKS: dict[str, Callable[[bool], bool]] = {
+    "format": check_format,
+    "seams": check_seams,
+    "shell": check_shell,
+    "python": check_python,
+    "tidy": check_tidy,
+}
+
+
+def main(arguments: Sequence[str]) -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--fix", action="store_true")
+    parser.add_argument("checks", nargs="*", metavar="CHECK", default=list(CHECKS))
+    options = parser.parse_args(arguments)
+    if unknown := set(options.checks) - set(CHECKS):
+        parser.error(f"no such check: {', '.join(sorted(unknown))}")
+    os.chdir(Path(__file__).resolve().parents[2])
+    results = [CHECKS[name](options.fix) for name in options.checks]
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

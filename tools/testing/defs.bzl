@@ -1,0 +1,40 @@
+"""Test rules of this project."""
+
+load("@gputwin_outside//:defs.bzl", "FOUND")
+
+def unit_test(name, deps, size = "small", **kwargs):
+    """A GoogleTest program built from NAME.cc."""
+    native.cc_test(
+        name = name,
+        size = size,
+        srcs = [name + ".cc"],
+        deps = deps + ["@com_google_googletest//:gtest_main"],
+        **kwargs
+    )
+
+def script_test(name, needs = [], data = [], env = {}, tags = [], size = "medium", **kwargs):
+    """A Python test, NAME.py, that runs //tools:gputwin as a user would (see harness.py).
+
+    Args:
+      name: the test's name.
+      needs: some of "corpus" and "peers". Bazel reports the test as SKIPPED where one is absent.
+      data: further files that the test reads.
+      env: further variables.
+      tags: further tags.
+      size: as for any test.
+      **kwargs: passed to py_test.
+    """
+    variables = {"GPUTWIN_" + need.upper(): FOUND.get(need, "") for need in needs}
+    variables["GPUTWIN_UNDER_TEST"] = "$(rootpath //tools:gputwin)"
+    native.py_test(
+        name = name,
+        size = size,
+        srcs = [name + ".py"],
+        data = data + ["//tools:gputwin"],
+        env = variables | env,
+        # Bazel cannot see outside material change, so these results are never cached.
+        tags = tags + (["external"] if needs else []),
+        target_compatible_with = [] if all(variables.values()) else ["//tools/testing:outside_material"],
+        deps = ["//tools/testing:harness"],
+        **kwargs
+    )
