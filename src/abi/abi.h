@@ -1,0 +1,39 @@
+// What the declarations of the vendors' interfaces share.
+//
+// Every declaration in this folder names its counterpart in the vendor's
+// header, in a string or in a trailing comment. vendor_headers_test.py reads
+// those names and compiles a comparison against the real headers.
+
+#ifndef GPUTWIN_SRC_ABI_ABI_H_
+#define GPUTWIN_SRC_ABI_ABI_H_
+
+#include <span>
+#include <string_view>
+
+namespace gputwin::abi {
+
+// An exported function of a vendor library.
+template <typename Signature>
+struct Entry {
+  using Function = Signature;
+  const char* name;
+};
+
+// The file names under which a vendor library is installed, best first. A
+// loader passes over the names of other operating systems.
+struct LibraryNames {
+  std::string_view id;  // Its key in a snapshot.
+  std::span<const std::string_view> files;
+  bool part_of_rocm = false;
+};
+
+// Every vendor's status for success.
+inline constexpr int kSuccess = 0;
+
+// No vendor's status. An in-process fake returns it for a question that its
+// snapshot cannot answer.
+inline constexpr int kNotRecorded = 0x7fff0001;
+
+}  // namespace gputwin::abi
+
+#endif  // GPUTWIN_SRC_ABI_ABI_H_
