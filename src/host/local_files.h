@@ -1,0 +1,55 @@
+// The user's own files and streams: binaries to check, dumps to read, captures
+// to write. Unlike a Host's files, these are always those of this machine.
+// Errors are those of errors.h, and do not repeat the path.
+
+#ifndef GPUTWIN_SRC_HOST_LOCAL_FILES_H_
+#define GPUTWIN_SRC_HOST_LOCAL_FILES_H_
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "src/host/host.h"
+
+namespace gputwin {
+
+// For listing and examining. Its Read is for small files only.
+const FileSystem& LocalFiles();
+
+// A regular file in memory. Only the pages that are touched are read.
+class MappedFile {
+ public:
+  virtual ~MappedFile() = default;
+  virtual std::string_view bytes() const = 0;
+};
+
+absl::StatusOr<std::unique_ptr<MappedFile>> MapFile(const std::string& path);
+
+// Reads a file or a pipe to its end; "-" is standard input. More than `limit`
+// bytes give EFBIG.
+absl::StatusOr<std::string> ReadLocalFile(const std::string& path,
+                                          size_t limit);
+
+// Replaces `path` with `bytes`, or on any failure leaves it as it was. A path
+// that is no regular file, such as /dev/stdout, is written to directly.
+absl::Status WriteFileAtomically(const std::string& path,
+                                 std::string_view bytes);
+
+enum class Stream { kOutput, kError };
+
+// Writes all of `bytes`, unbuffered and with no translation of line ends. A
+// closed pipe gives EPIPE.
+absl::Status WriteStream(Stream stream, std::string_view bytes);
+bool IsTerminal(Stream stream);
+
+// Makes relative paths count from the folder in which the user typed
+// `bazel run`. Does nothing outside Bazel.
+void EnterUsersDirectory();
+
+// The real path of this executable.
+absl::StatusOr<std::string> ExecutablePath();
+
+}  // namespace gputwin
+
+#endif  // GPUTWIN_SRC_HOST_LOCAL_FILES_H_

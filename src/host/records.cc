@@ -1,0 +1,52 @@
+#include "src/host/records.h"
+
+#include <cstdint>
+#include <cstring>
+#include <optional>
+
+namespace gputwin {
+namespace {
+
+void PutSize(std::string& bytes, size_t size) {
+  const auto narrow = static_cast<uint32_t>(size);
+  bytes.append(reinterpret_cast<const char*>(&narrow), sizeof narrow);
+}
+
+// No count or length can exceed the bytes that follow it.
+std::optional<size_t> TakeSize(std::string_view& bytes) {
+  uint32_t size = 0;
+  if (bytes.size() < sizeof size) return std::nullopt;
+  std::memcpy(&size, bytes.data(), sizeof size);
+  bytes.remove_prefix(sizeof size);
+  if (size > bytes.size()) return std::nullopt;
+  return size;
+}
+
+}  // namespace
+
+std::string EncodeRecord(std::span<const std::string_view> fields) {
+  std::string bytes;
+  PutSize(bytes, fields.size());
+  for (const std::string_view field : fields) {
+    PutSize(bytes, field.size());
+    bytes += field;
+  }
+  return bytes;
+}
+
+std::vector<Record> DecodeRecords(std::string_view bytes) {
+  std::vector<Record> records;
+  while (const std::optional<size_t> count = TakeSize(bytes)) {
+    Record record;
+    while (record.size() < *count) {
+      const std::optional<size_t> size = TakeSize(bytes);
+      if (!size) return records;
+      record.push_back(bytes.substr(0, *size));
+      bytes.remove_prefix(*size);
+    }
+    records.push_back(std::move(record));
+  }
+  return records;
+}
+
+}  // namespace gputwin

@@ -1,0 +1,89 @@
+#include "src/host/text.h"
+
+#include <algorithm>
+#include <charconv>
+
+namespace gputwin {
+namespace {
+
+// The length of the printable UTF-8 character that starts `text`, or 0.
+size_t PrintableLength(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text.front());
+  if (lead < 0x80) return lead >= 0x20 && lead != 0x7f ? 1 : 0;
+  const size_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
+  if (lead < 0xc2 || lead > 0xf4 || text.size() < length) return 0;
+  uint32_t code = lead & (0x7fU >> length);
+  for (const char byte : text.substr(1, length - 1)) {
+    if ((byte & 0xc0) != 0x80) return 0;
+    code = code << 6 | (byte & 0x3f);
+  }
+  // For two bytes this also rules out the C1 controls.
+  constexpr uint32_t kLeast[] = {0, 0, 0xa0, 0x800, 0x10000};
+  const bool surrogate = code >= 0xd800 && code <= 0xdfff;
+  const bool reorders_text =
+      (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+  const bool valid = code >= kLeast[length] && code <= 0x10ffff && !surrogate;
+  return valid && !reorders_text ? length : 0;
+}
+
+}  // namespace
+
+std::string_view Trim(std::string_view text) {
+  const auto blank = [](char c) {
+    return c == ' ' || c == '\0' || (c >= '\t' && c <= '\r');
+  };
+  while (!text.empty() && blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+std::vector<std::string_view> Split(std::string_view text,
+                                    std::string_view separators) {
+  std::vector<std::string_view> pieces;
+  while (!text.empty()) {
+    const size_t found = separators.size() == 1
+                             ? text.find(separators[0])
+                             : text.find_first_of(separators);
+    const size_t end = std::min(found, text.size());
+    if (end > 0) pieces.push_back(text.substr(0, end));
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return pieces;
+}
+
+std::optional<uint64_t> ParseNumber(std::string_view text, int base) {
+  text = Trim(text);
+  if (base == 16 && (text.starts_with("0x") || text.starts_with("0X")))
+    text.remove_prefix(2);
+  uint64_t number = 0;
+  const char* end = text.data() + text.size();
+  const auto [stop, error] =
+      std::from_chars(std::to_address(text.begin()), end, number, base);
+  if (error != std::errc() || stop != end) return std::nullopt;
+  return number;
+}
+
+std::string_view BaseName(std::string_view path) {
+  return path.substr(path.find_last_of("/\\") + 1);
+}
+
+std::string_view DirName(std::string_view path) {
+  const size_t slash = path.find_last_of("/\\");
+  return path.substr(0, slash == std::string_view::npos ? 0 : slash);
+}
+
+std::string Printable(std::string_view text) {
+  std::string printable;
+  while (!text.empty()) {
+    const size_t length = PrintableLength(text);
+    if (length == 0) {
+      Append(printable, "\\x",
+             absl::Hex(static_cast<uint8_t>(text[0]), absl::kZeroPad2));
+    }
+    printable += text.substr(0, length);
+    text.remove_prefix(std::max<size_t>(length, 1));
+  }
+  return printable;
+}
+
+}  // namespace gputwin
