@@ -1,0 +1,194 @@
+// The variables that list devices.
+
+#include <algorithm>
+#include <cctype>
+#include <cstdlib>
+#include <numeric>
+
+#include "src/visibility/visibility.h"
+
+namespace gputwin::visibility {
+namespace {
+
+// The pieces between commas, empty ones included.
+std::vector<std::string> Entries(std::string_view value) {
+  std::vector<std::string> entries(1);
+  for (const char c : value) {
+    if (c == ',') {
+      entries.emplace_back();
+    } else {
+      entries.back() += c;
+    }
+  }
+  return entries;
+}
+
+std::string Trimmed(const std::string& text) {
+  constexpr const char* kSpace = " \t\n\v\f\r";
+  const size_t first = text.find_first_not_of(kSpace);
+  if (first == std::string::npos) return "";
+  return text.substr(first, text.find_last_not_of(kSpace) - first + 1);
+}
+
+std::string Upper(std::string text) {
+  for (char& c : text)
+    c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+  return text;
+}
+
+// The position of the one UUID whose `spelling` starts with `prefix`.
+template <typename Spelling>
+std::optional<size_t> UniqueMatch(std::span<const std::string> uuids,
+                                  const std::string& prefix,
+                                  Spelling spelling) {
+  const auto matches = [&](const std::string& uuid) {
+    return spelling(uuid).starts_with(prefix);
+  };
+  if (std::ranges::count_if(uuids, matches) != 1) return std::nullopt;
+  return std::ranges::find_if(uuids, matches) - uuids.begin();
+}
+
+std::optional<size_t> InRange(int64_t index, size_t count) {
+  if (index < 0 || static_cast<size_t>(index) >= count) return std::nullopt;
+  return index;
+}
+
+// An index in its one plain spelling.
+std::optional<size_t> PlainIndex(const std::string& entry, size_t count) {
+  const int64_t index = std::strtoll(entry.c_str(), nullptr, 10);
+  return std::to_string(index) == entry ? InRange(index, count) : std::nullopt;
+}
+
+std::optional<size_t> RocrIndex(const std::string& entry,
+                                std::span<const std::string> uuids) {
+  if (entry.starts_with('G')) {
+    if (entry.size() <= 4 || entry == "GPU-XX") return std::nullopt;
+    return UniqueMatch(uuids, entry, [](const std::string& uuid) {
+      return uuid == "GPU-XX" ? "" : Upper(uuid);
+    });
+  }
+  char* end = nullptr;
+  const auto index = static_cast<int32_t>(std::strtoll(entry.c_str(), &end, 0));
+  return *end == '\0' ? InRange(index, uuids.size()) : std::nullopt;
+}
+
+// The hex digits after "GPU-", which CUDA compares without dashes or case.
+std::string CudaDigits(const std::string& uuid) {
+  std::string digits = Upper(uuid.substr(std::min<size_t>(4, uuid.size())));
+  std::erase(digits, '-');
+  return digits.substr(0, 32);
+}
+
+bool IsCudaUuid(const std::string& entry) {
+  return entry.starts_with("GPU-") || entry.starts_with("MIG-");
+}
+
+std::optional<size_t> CudaIndex(const std::string& entry,
+                                std::span<const std::string> uuids) {
+  if (IsCudaUuid(entry)) {
+    const std::string digits = CudaDigits(entry);
+    return digits.empty() ? std::nullopt
+                          : UniqueMatch(uuids, digits, CudaDigits);
+  }
+  char* end = nullptr;  // Whatever follows the number is ignored.
+  const auto index =
+      static_cast<int32_t>(std::strtoll(entry.c_str(), &end, 10));
+  return end == entry.c_str() ? std::nullopt : InRange(index, uuids.size());
+}
+
+bool Has(const Selection& selection, size_t index) {
+  return std::ranges::count(selection.indices, index) > 0;
+}
+
+}  // namespace
+
+Selection SelectForRocr(std::string_view value,
+                        std::span<const std::string> uuids) {
+  Selection selection;
+  if (value.empty()) return selection;
+  std::vector<std::string> entries = Entries(value);
+  if (value.ends_with(',')) entries.pop_back();
+  for (const std::string& entry : entries) {
+    if (selection.indices.size() == uuids.size()) break;
+    const std::string word = Upper(Trimmed(entry));
+    if (word.empty()) return {.bad_entry = entry, .fatal = true};
+    const std::optional<size_t> index = RocrIndex(word, uuids);
+    if (!index || Has(selection, *index)) {
+      selection.bad_entry = entry;
+      break;
+    }
+    selection.indices.push_back(*index);
+  }
+  return selection;
+}
+
+Selection SelectForHip(std::string_view value,
+                       std::span<const std::string> uuids, Rocm version) {
+  Selection selection;
+  if (value.empty()) return selection;
+  for (const std::string& entry : Entries(value)) {
+    std::optional<size_t> index = PlainIndex(entry, uuids.size());
+    if (version == Rocm::kRocm6 && entry.find("GPU-") != std::string::npos) {
+      const auto first = std::ranges::find_if(
+          uuids,
+          [&](const std::string& uuid) { return uuid.starts_with(entry); });
+      index = InRange(first - uuids.begin(), uuids.size());
+    }
+    if (!index) {
+      selection.bad_entry = entry;
+      break;
+    }
+    if (!Has(selection, *index)) selection.indices.push_back(*index);
+  }
+  return selection;
+}
+
+Selection SelectForCuda(std::string_view value,
+                        std::span<const std::string> uuids) {
+  Selection selection;
+  if (value.empty()) return selection;
+  const std::vector<std::string> entries = Entries(value);
+  for (const std::string& entry : entries) {
+    // The first entry decides whether the list holds indices or UUIDs.
+    const bool same_kind = IsCudaUuid(entry) == IsCudaUuid(entries.front());
+    const std::optional<size_t> index =
+        same_kind ? CudaIndex(entry, uuids) : std::nullopt;
+    if (!index) {
+      selection.bad_entry = entry;
+      break;
+    }
+    if (Has(selection, *index)) return {.bad_entry = entry, .fatal = true};
+    selection.indices.push_back(*index);
+  }
+  return selection;
+}
+
+Selection SelectForLevelZero(std::string_view value, size_t device_count) {
+  Selection selection;
+  if (value.empty() || value == "default") {
+    selection.indices.resize(device_count);
+    std::iota(selection.indices.begin(), selection.indices.end(), 0);
+    return selection;
+  }
+  for (const std::string& entry : Entries(value)) {
+    const std::optional<size_t> index =
+        PlainIndex(Trimmed(entry.substr(0, entry.find('.'))), device_count);
+    if (!index && !selection.bad_entry) selection.bad_entry = entry;
+    if (index && !Has(selection, *index)) selection.indices.push_back(*index);
+  }
+  std::ranges::sort(selection.indices);  // A mask cannot reorder.
+  return selection;
+}
+
+std::string CudaUuid(std::string_view bytes) {
+  std::string uuid = "GPU";
+  for (size_t i = 0; i < bytes.size(); ++i) {
+    if (i == 0 || i == 4 || i == 6 || i == 8 || i == 10) uuid += '-';
+    const auto byte = static_cast<unsigned char>(bytes[i]);
+    for (const int digit : {byte >> 4, byte & 15})
+      uuid += "0123456789abcdef"[digit];
+  }
+  return uuid;
+}
+
+}  // namespace gputwin::visibility
