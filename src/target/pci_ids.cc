@@ -1,0 +1,87 @@
+#include "src/target/pci_ids.h"
+
+#include "src/target/scan.h"
+
+namespace gputwin {
+namespace {
+
+// Sorted lines of "VVVVDDDD|target|chip|product". As one string, the table
+// needs no relocations and is not paged in until it is searched.
+constexpr char kText[] =
+#include "src/target/pci_table.inc"
+    ;
+
+std::string_view Table() { return {kText, sizeof(kText) - 1}; }
+
+uint32_t KeyOf(std::string_view line) {
+  return DigitsValue(line.substr(0, 8), 16).value_or(0);
+}
+
+// Removes the first line of `lines` and returns its GPU.
+PciGpu TakeGpu(Vendor vendor, std::string_view& lines) {
+  PciGpu gpu{.vendor = vendor};
+  TakeField(lines, '|');
+  gpu.target = TakeField(lines, '|');
+  gpu.chip = TakeField(lines, '|');
+  gpu.product = TakeField(lines, '\n');
+  return gpu;
+}
+
+// Returns the table from its first line whose key is at least `key`.
+std::string_view LinesFrom(uint32_t key) {
+  const std::string_view table = Table();
+  size_t low = 0;
+  size_t high = table.size();
+  while (low < high) {
+    // npos + 1 is 0, the start of the first line.
+    const size_t line = table.substr(0, low + (high - low) / 2).rfind('\n') + 1;
+    if (KeyOf(table.substr(line)) < key) {
+      low = table.find('\n', line) + 1;
+    } else {
+      high = line;
+    }
+  }
+  return table.substr(low);
+}
+
+}  // namespace
+
+std::optional<PciGpu> FindPciGpu(uint16_t vendor_id, uint16_t device_id) {
+  const std::optional<Vendor> vendor = VendorOfPciId(vendor_id);
+  if (!vendor) return std::nullopt;
+  const uint32_t key = uint32_t{vendor_id} << 16 | device_id;
+  std::string_view lines = LinesFrom(key);
+  if (KeyOf(lines) != key) return std::nullopt;
+  return TakeGpu(*vendor, lines);
+}
+
+void ForEachPciGpu(Vendor vendor,
+                   absl::FunctionRef<void(uint16_t, const PciGpu&)> visit) {
+  const uint32_t vendor_id = PciIdOfVendor(vendor);
+  std::string_view lines = LinesFrom(vendor_id << 16);
+  for (uint32_t key = KeyOf(lines); key >> 16 == vendor_id;
+       key = KeyOf(lines)) {
+    visit(static_cast<uint16_t>(key), TakeGpu(vendor, lines));
+  }
+}
+
+std::optional<Vendor> VendorOfPciId(uint16_t vendor_id) {
+  for (const Vendor vendor : {Vendor::kAmd, Vendor::kNvidia, Vendor::kIntel}) {
+    if (PciIdOfVendor(vendor) == vendor_id) return vendor;
+  }
+  return std::nullopt;
+}
+
+uint16_t PciIdOfVendor(Vendor vendor) {
+  switch (vendor) {
+    case Vendor::kAmd:
+      return 0x1002;
+    case Vendor::kNvidia:
+      return 0x10de;
+    case Vendor::kIntel:
+      return 0x8086;
+  }
+  return 0;
+}
+
+}  // namespace gputwin
