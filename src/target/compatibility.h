@@ -1,0 +1,106 @@
+// Which code runs on which GPU.
+
+#ifndef GPUTWIN_SRC_TARGET_COMPATIBILITY_H_
+#define GPUTWIN_SRC_TARGET_COMPATIBILITY_H_
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "src/target/nvidia.h"
+#include "src/target/vendor.h"
+
+namespace gputwin {
+
+inline constexpr int kOldestCodeObjectVersion = 4;
+inline constexpr int kNewestCodeObjectVersion = 6;
+inline constexpr int kCodeObjectVersionForGeneric = 6;
+
+// What one piece of device code was compiled for.
+struct Code {
+  enum class Kind {
+    kCodeObject,  // AMD machine code.
+    kCubin,       // NVIDIA machine code.
+    kPtx,
+    kBitcode,  // LLVM's, which linking turns into machine code.
+    kLtoIr,    // NVIDIA's counterpart of that.
+    kSpirv,
+    kOther,
+  };
+
+  Kind kind = Kind::kOther;
+  // Unset for code that is for neither AMD nor NVIDIA.
+  std::optional<Vendor> vendor;
+  // Such as "gfx90a:xnack+", "sm_90a" or "compute_80". It is printable ASCII.
+  std::string target;
+  // Of a code object; 0 for one that is not for the HSA runtime.
+  int code_object_version = 0;
+  int generic_version = 0;
+  PtxVersion ptx_version;
+
+  bool operator==(const Code&) const = default;
+};
+
+// What is known of a GPU.
+struct GpuTarget {
+  Vendor vendor = Vendor::kAmd;
+  // Such as "gfx90a:sramecc+", "sm_90" or "bmg_g21"; empty if it is not known.
+  // An AMD feature that is left out is in an unknown state.
+  std::string target;
+  // In the form of cuDriverGetVersion.
+  std::optional<int> cuda_driver_version;
+
+  bool operator==(const GpuTarget&) const = default;
+};
+
+// Reads a GPU's target as a user types it. "sm_90a" and "compute_90" both mean
+// an sm_90 GPU. Refuses a generic target, which is no GPU's, and a feature that
+// the processor does not have.
+absl::StatusOr<GpuTarget> ParseGpuTarget(std::string_view text);
+
+enum class Outcome {
+  kRuns,
+  kRunsByJit,
+  kPartial,  // Of a whole file only: some translation units run, some do not.
+  kDoesNotRun,
+  kUnknown,
+  kNoDeviceCode,  // Of a whole file only.
+};
+
+// Why the outcome is neither kRuns nor kRunsByJit.
+enum class Reason {
+  kNone,
+  kNoCode,           // Nothing was compiled for this GPU.
+  kFeatureMismatch,  // xnack or sramecc differs from the GPU's.
+  kFeatureUnknown,   // The code needs a state that the GPU may or may not have.
+  kCodeObjectVersion,  // Too old, too new, or too old for a generic target.
+  kGenericVersion,     // The GPU joined its family after the code was built.
+  kPtxTooNew,          // For the driver.
+  kUnknownGpu,         // The tables lack the GPU.
+  kUnknownCode,        // The tables lack the code's target or kind.
+};
+
+struct Choice {
+  Outcome outcome = Outcome::kDoesNotRun;
+  Reason reason = Reason::kNoCode;
+  // The code that the runtime would load, or else the one that `reason` is
+  // about. Null if there is no such code.
+  const Code* code = nullptr;
+};
+
+// Chooses among the builds of one translation unit as the GPU's runtime would.
+// With no driver version, PTX is taken to be within the driver's reach.
+Choice ChooseCode(std::span<const Code* const> builds, const GpuTarget& gpu);
+
+// Returns the fewest targets whose machine code runs on all of one vendor's
+// `gpus`, in the table's order. A generic target is used only where it replaces
+// several processors. GPUs of other vendors or with no target are passed over.
+std::vector<std::string> CoveringTargets(Vendor vendor,
+                                         std::span<const GpuTarget> gpus);
+
+}  // namespace gputwin
+
+#endif  // GPUTWIN_SRC_TARGET_COMPATIBILITY_H_
