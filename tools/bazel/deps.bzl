@@ -49,6 +49,7 @@ def gputwin_deps():
         targets = {":benchmark": "benchmark"},
     )
     maybe(pkg_config_repository, name = "libarchive", targets = {":libarchive": "libarchive"})
+    maybe(pkg_config_repository, name = "lz4", targets = {":lz4": "liblz4"})
     maybe(pkg_config_repository, name = "nlohmann_json", targets = {":json": "nlohmann_json"})
     maybe(pkg_config_repository, name = "zstd", targets = {":zstd": "libzstd"})
     maybe(pkg_config_repository, name = "zlib", targets = {":zlib": "zlib"})
@@ -56,5 +57,5 @@ def gputwin_deps():
     maybe(
         static_link_repository,
         name = "static_link",
-        modules = _ABSEIL.values() + ["libarchive", "libzstd", "zlib"],
+        modules = _ABSEIL.values() + ["libarchive", "liblz4", "libzstd", "zlib"],
     )

@@ -1,0 +1,60 @@
+// The device code in a file, as plain values.
+
+#ifndef GPUTWIN_SRC_IMAGE_IMAGE_H_
+#define GPUTWIN_SRC_IMAGE_IMAGE_H_
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "src/target/compatibility.h"
+
+namespace gputwin {
+
+// One build of one translation unit.
+struct Image {
+  Code code;
+  // Where it starts in the file. For an image in a compressed bundle, where the
+  // bundle starts.
+  uint64_t offset = 0;
+  // In bytes, once it is decompressed.
+  uint64_t size = 0;
+  bool is_compressed = false;
+};
+
+enum class Container {
+  kNone,  // The file is the image.
+  kBundle,
+  kCompressedBundle,
+  kBundleSections,  // One section for each target, from -fgpu-rdc.
+  kFatBinary,
+  kOffloadBinary,
+};
+
+// The images of which a runtime loads one: a translation unit, or several that
+// were linked for the device.
+struct Unit {
+  Container container = Container::kNone;
+  uint64_t offset = 0;
+  // Its object's name in a static archive, or empty. It may be any bytes.
+  std::string member;
+  // It has no kernels and no variables, like the unit that nvcc adds when it
+  // links, so nothing can fail for the lack of it.
+  bool is_empty = false;
+  std::vector<Image> images;
+};
+
+// In the order of the file. No unit is without images.
+using Units = std::vector<Unit>;
+
+// Stable names for reports, such as "code-object" and "fat-binary".
+std::string_view KindName(Code::Kind kind);
+std::string_view ContainerName(Container container);
+
+// Such as "gfx90a:xnack+ (code object v6)" or "compute_80 (PTX 9.0)".
+std::string Describe(const Code& code);
+
+}  // namespace gputwin
+
+#endif  // GPUTWIN_SRC_IMAGE_IMAGE_H_

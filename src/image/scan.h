@@ -1,0 +1,33 @@
+// Finds the device code in a file. Only headers are read, so the bytes are best
+// a mapping of the file.
+//
+//   absl::StatusOr<Units> units = ScanBinary(bytes);
+//   if (units.ok()) Verdict verdict = Judge(*units, gpu);  // See verdict.h.
+
+#ifndef GPUTWIN_SRC_IMAGE_SCAN_H_
+#define GPUTWIN_SRC_IMAGE_SCAN_H_
+
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "src/image/image.h"
+
+namespace gputwin {
+
+// Whether a file that starts with `head` is in a format that ScanBinary reads.
+// A few kilobytes are enough.
+bool IsBinary(std::string_view head);
+
+// Reads an ELF, PE or COFF file, a static archive, or a bare code object,
+// cubin, PTX text, bundle, fat binary or offload binary. A file with no device
+// code gives no units.
+//
+// Takes any bytes. Returns InvalidArgument if they are in none of those
+// formats, and otherwise DataLoss, with the offset, for a file that is cut
+// short, damaged or past a limit. Messages are printable and do not name the
+// file.
+absl::StatusOr<Units> ScanBinary(std::string_view bytes);
+
+}  // namespace gputwin
+
+#endif  // GPUTWIN_SRC_IMAGE_SCAN_H_
