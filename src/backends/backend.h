@@ -1,0 +1,59 @@
+// A backend is one source of truth about GPUs. It returns the devices that it
+// found and findings about what it could not read, and never prints.
+
+#ifndef GPUTWIN_SRC_BACKENDS_BACKEND_H_
+#define GPUTWIN_SRC_BACKENDS_BACKEND_H_
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "src/abi/abi.h"
+#include "src/device/device.h"
+#include "src/host/host.h"
+
+namespace gputwin {
+
+enum class HipApiVersion { kAuto, kR0600, kR0000, kUnversioned };
+
+struct BackendOptions {
+  // Every property, and not just what names and identifies a GPU.
+  bool all_facts = false;
+  // Fills ProbeResult::steps.
+  bool trace = false;
+  HipApiVersion hip_api_version = HipApiVersion::kAuto;
+};
+
+class RuntimeSession;
+
+struct Backend {
+  std::string_view name;
+  std::optional<Vendor> vendor;  // Unset if it serves all.
+
+  // A backend either reads files...
+  ProbeResult (*read)(const Host& host,
+                      const BackendOptions& options) = nullptr;
+  // ...or asks a vendor library, inside a probe (see runtime_probe.h).
+  void (*ask)(RuntimeSession& session) = nullptr;
+  const abi::LibraryNames* library = nullptr;
+};
+
+// All backends. Where they disagree, the earlier one is believed.
+std::span<const Backend> Backends();
+
+// Null if no backend has that name.
+const Backend* FindBackend(std::string_view name);
+
+ProbeResult ReadKfd(const Host& host, const BackendOptions& options);
+ProbeResult ReadPci(const Host& host, const BackendOptions& options);
+void AskHip(RuntimeSession& session);
+void AskHsa(RuntimeSession& session);
+void AskCuda(RuntimeSession& session);
+void AskNvml(RuntimeSession& session);
+void AskLevelZero(RuntimeSession& session);
+
+}  // namespace gputwin
+
+#endif  // GPUTWIN_SRC_BACKENDS_BACKEND_H_

@@ -1,0 +1,154 @@
+// AMD GPUs from the HIP runtime, the only source on Windows.
+//
+// Devices are asked for by index. hipDeviceGet is never called: its result is
+// of no use here, and it fails on some runtimes that describe their GPUs well.
+
+#include "src/abi/hip.h"
+
+#include "src/backends/runtime_session.h"
+#include "src/host/text.h"
+#include "src/target/amd.h"
+
+namespace gputwin {
+namespace {
+
+namespace hip = abi::hip;
+
+struct PropertiesEntry {
+  HipApiVersion version;
+  hip::GetProperties function;
+  hip::Layout layout;
+};
+
+// Newest first. Only the versioned names promise a layout.
+constexpr PropertiesEntry kEntries[] = {
+    {HipApiVersion::kR0600, hip::kPropertiesR0600, hip::Layout::kR0600},
+    {HipApiVersion::kR0000, hip::kPropertiesR0000, hip::Layout::kR0000},
+    {HipApiVersion::kUnversioned, hip::kProperties, hip::Layout::kR0000},
+};
+
+absl::StatusOr<Device> ReadProperties(const OutBuffer& buffer,
+                                      hip::Layout layout) {
+  const auto text = [&](hip::Field field) {
+    return buffer.Text(field.offset(layout), field.size);
+  };
+  const auto number = [&](hip::Field field) {
+    return buffer.Number(field.offset(layout), field.size);
+  };
+  const absl::StatusOr<AmdTargetId> target =
+      ParseAmdTargetId(text(hip::kGcnArchName));
+  if (!target.ok()) return target.status();
+
+  Device gpu;
+  Facts& facts = gpu.facts;
+  facts.Set(fact::kTarget, target->processor);
+  facts.Set(fact::kSramecc, target->sramecc);
+  facts.Set(fact::kXnack, target->xnack);
+  if (!text(hip::kName).empty()) facts.Set(fact::kProduct, text(hip::kName));
+  facts.Set(fact::kPciAddress,
+            FormatPciAddress(number(hip::kPciDomainId), number(hip::kPciBusId),
+                             number(hip::kPciDeviceId), 0));
+  facts.Set(fact::kIntegrated, number(hip::kIntegrated) != 0);
+  facts.Set(fact::kMemoryBytes, number(hip::kTotalGlobalMem));
+  facts.Set(fact::kSharedMemoryBytes, number(hip::kSharedMemPerBlock));
+  facts.Set(fact::kWavefrontSize, number(hip::kWarpSize));
+  facts.Set(fact::kClockMhz, number(hip::kClockRate) / 1000);
+  facts.Set(fact::kMemoryClockMhz, number(hip::kMemoryClockRate) / 1000);
+  const uint64_t multiprocessors = number(hip::kMultiProcessorCount);
+  facts.SetNumber("hip.multiprocessor_count", multiprocessors);
+  // From gfx10 on, HIP counts pairs of compute units.
+  if (number(hip::kMajor) >= 10) {
+    facts.Set(fact::kComputeUnits, 2 * multiprocessors, Basis::kInferred);
+  } else {
+    facts.Set(fact::kComputeUnits, multiprocessors);
+  }
+  facts.SetNumber("hip.l2_cache_bytes", number(hip::kL2CacheSize));
+  facts.SetNumber("hip.memory_bus_width", number(hip::kMemoryBusWidth));
+  facts.SetNumber("hip.max_threads_per_block",
+                  number(hip::kMaxThreadsPerBlock));
+  return gpu;
+}
+
+// Tries each entry point until one gives a valid target.
+std::optional<Device> AskProperties(RuntimeSession& session, int index,
+                                    OutBuffer& buffer) {
+  const HipApiVersion wanted = session.options().hip_api_version;
+  std::optional<Finding> unavailable;
+  bool reported = false;
+  for (const auto& [version, function, layout] : kEntries) {
+    if (wanted != HipApiVersion::kAuto && wanted != version) continue;
+    const int status = session.Call(function, buffer.Reset(), index);
+    if (status == RuntimeSession::kMissingSymbol ||
+        status == abi::kNotRecorded) {
+      unavailable = session.Failure(function.name, status);
+      continue;
+    }
+    reported = true;
+    if (status != abi::kSuccess) {
+      session.Report(session.Failure(function.name, status));
+      continue;
+    }
+    absl::StatusOr<Device> gpu = ReadProperties(buffer, layout);
+    if (gpu.ok()) return *std::move(gpu);
+    session.Report(Finding{
+        "runtime-bad-answer", function.name,
+        Cat("gcnArchName of device ", index, ": ", gpu.status().message(),
+            "; the runtime may use another layout")});
+  }
+  if (!reported && unavailable) session.Report(*unavailable);
+  return std::nullopt;
+}
+
+void AskVersion(RuntimeSession& session) {
+  int version = 0;
+  if (session.Call(hip::kRuntimeGetVersion, &version) != abi::kSuccess) return;
+  const std::string dotted =
+      Cat(version / 10'000'000, ".", version / 100'000 % 100, ".",
+          version % 100'000);
+  session.Trace(Cat(hip::kRuntimeGetVersion.name, " gave ", version, " (HIP ",
+                    dotted, ")"));
+  Facts system;
+  system.Set(fact::kVersion, dotted);
+  session.ReportSystem(system);
+}
+
+}  // namespace
+
+void AskHip(RuntimeSession& session) {
+  session.set_explainer([](RuntimeSession& same, int status) {
+    return same.Call(hip::kGetErrorString, status);
+  });
+  if (session.options().all_facts || session.options().trace)
+    AskVersion(session);
+
+  int count = 0;
+  if (const int status = session.Call(hip::kGetDeviceCount, &count);
+      status != abi::kSuccess) {
+    Finding failure = session.Failure(hip::kGetDeviceCount.name, status);
+    if (status == hip::kNoDevice) {
+      failure.code = "runtime-no-device";
+      failure.severity = Severity::kNote;
+      session.ReportAnswered();
+    }
+    return session.Report(failure);
+  }
+  if (!session.IsPlausibleCount(hip::kGetDeviceCount.name, count)) return;
+
+  OutBuffer buffer;
+  for (int index = 0; index < count; ++index) {
+    Device gpu = AskProperties(session, index, buffer).value_or(Device());
+    gpu.facts.SetNumber("hip.index", index);
+    // The UUID's bytes are the hex digits of KFD's unique_id.
+    if (session.options().all_facts &&
+        session.Call(hip::kGetUuid, buffer.Reset(), index) == abi::kSuccess) {
+      const std::string digits = buffer.Text(0, hip::kUuidSize);
+      if (digits.size() == hip::kUuidSize &&
+          ParseNumber(digits, 16).value_or(0) != 0)
+        gpu.facts.Set(fact::kUuid, "GPU-" + digits);
+    }
+    session.Report(gpu);
+  }
+  session.ReportAnswered();
+}
+
+}  // namespace gputwin

@@ -1,0 +1,92 @@
+#include "src/backends/wire.h"
+
+#include <algorithm>
+
+#include "src/host/records.h"
+#include "src/host/text.h"
+
+namespace gputwin::wire {
+namespace {
+
+constexpr std::string_view kFinding = "finding";
+constexpr std::string_view kCall = "call";
+
+// Each fact is two fields: its name, and its value behind two characters that
+// give its type and whether it is inferred.
+void DecodeFacts(const Record& record, Facts& facts) {
+  for (size_t i = 1; i + 1 < record.size(); i += 2) {
+    const std::string_view field = record[i + 1];
+    if (field.size() < 2) continue;
+    const std::string_view text = field.substr(2);
+    Fact fact{std::string(text),
+              field[1] == 'i' ? Basis::kInferred : Basis::kRead};
+    if (field[0] == 'b') fact.value = text == "yes";
+    if (field[0] == 'n') fact.value = ParseNumber(text).value_or(0);
+    facts.Put(record[i], std::move(fact));
+  }
+}
+
+}  // namespace
+
+std::string Encode(std::string_view kind, const Facts& facts) {
+  std::vector<std::string> values;
+  values.reserve(facts.all().size());
+  Record record = {kind};
+  for (const auto& [name, fact] : facts.all()) {
+    values.push_back(std::string{"bnt"[fact.value.index()],
+                                 fact.basis == Basis::kRead ? 'r' : 'i'} +
+                     fact.ToString());
+    record.insert(record.end(), {name, values.back()});
+  }
+  return EncodeRecord(record);
+}
+
+std::string Encode(std::string_view kind, std::string_view text) {
+  return EncodeRecord({kind, text});
+}
+
+std::string Encode(const Finding& finding) {
+  return EncodeRecord({kFinding, finding.code, finding.subject, finding.message,
+                       SeverityName(finding.severity),
+                       Cat(static_cast<uint64_t>(finding.status))});
+}
+
+std::string Calling(std::string_view function) {
+  return Encode(kCall, function);
+}
+
+Decoded Decode(std::string_view bytes, Vendor vendor) {
+  Decoded decoded{{.state = ProbeResult::State::kFailed}};
+  ProbeResult& result = decoded.result;
+  for (const Record& record : DecodeRecords(bytes)) {
+    if (record.size() < 2) continue;
+    const std::string_view kind = record[0];
+    if (kind == kCall) {
+      decoded.last_call = record[1];
+    } else if (kind == kDevice) {
+      DecodeFacts(record, result.devices.emplace_back(Device{vendor}).facts);
+    } else if (kind == kAgent) {
+      DecodeFacts(record, result.other_agents.emplace_back());
+    } else if (kind == kSystem) {
+      DecodeFacts(record, result.system);
+    } else if (kind == kStep) {
+      result.steps.emplace_back(record[1]);
+    } else if (kind == kMapped) {
+      result.mapped_files.emplace_back(record[1]);
+    } else if (kind == kAnswered) {
+      result.state = ProbeResult::State::kAnswered;
+    } else if (kind == kFinding && record.size() == 6) {
+      const Finding finding{
+          std::string(record[1]), std::string(record[2]),
+          std::string(record[3]),
+          record[4] == SeverityName(Severity::kNote) ? Severity::kNote
+                                                     : Severity::kWarning,
+          static_cast<int64_t>(ParseNumber(record[5]).value_or(0))};
+      if (std::ranges::count(result.findings, finding) == 0)
+        result.findings.push_back(finding);
+    }
+  }
+  return decoded;
+}
+
+}  // namespace gputwin::wire

@@ -1,0 +1,61 @@
+#include "src/device/device.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "src/target/amd.h"
+
+namespace gputwin {
+
+std::string Device::TargetWithFeatures() const {
+  if (vendor != Vendor::kAmd) return target();
+  return AmdTargetId{target(), facts.Get(fact::kSramecc),
+                     facts.Get(fact::kXnack)}
+      .ToString();
+}
+
+std::string Device::Describe() const {
+  std::string name = target();
+  if (name.empty()) name = std::string(VendorName(vendor)) + " GPU";
+  const std::optional<std::string> address = facts.Get(fact::kPciAddress);
+  return absl::StrCat("the ", name, address ? " at " : "",
+                      address.value_or(""));
+}
+
+std::string_view SeverityName(Severity severity) {
+  switch (severity) {
+    case Severity::kNote:
+      return "note";
+    case Severity::kWarning:
+      return "warning";
+    case Severity::kError:
+      break;
+  }
+  return "error";
+}
+
+bool ProbeResult::NamesGpu() const {
+  return std::ranges::any_of(
+      devices, [](const Device& device) { return !device.target().empty(); });
+}
+
+const Finding* ProbeResult::Find(std::string_view code) const {
+  const auto found = std::ranges::find(findings, code, &Finding::code);
+  return found == findings.end() ? nullptr : &*found;
+}
+
+std::string FormatPciAddress(std::optional<uint64_t> domain, uint64_t bus,
+                             uint64_t device, uint64_t function) {
+  return absl::StrCat(
+      domain ? absl::StrCat(absl::Hex(*domain, absl::kZeroPad4), ":") : "",
+      absl::Hex(bus, absl::kZeroPad2), ":", absl::Hex(device, absl::kZeroPad2),
+      ".", function);
+}
+
+std::string FormatPciLocation(std::optional<uint64_t> domain,
+                              uint64_t location) {
+  return FormatPciAddress(domain, location >> 8 & 255, location >> 3 & 31,
+                          location & 7);
+}
+
+}  // namespace gputwin
