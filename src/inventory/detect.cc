@@ -1,0 +1,122 @@
+// The quick answer: one source for each vendor.
+
+#include <algorithm>
+
+#include "src/host/text.h"
+#include "src/inventory/asker.h"
+#include "src/inventory/environment.h"
+#include "src/inventory/inventory.h"
+#include "src/inventory/merge.h"
+#include "src/target/amd.h"
+
+namespace gputwin {
+namespace {
+
+// NVML speaks for CUDA only if both belong to one driver, and so lie together.
+bool NvmlLiesBesideCuda(Asker& asker) {
+  const auto& cuda = asker.Candidates("cuda");
+  if (!cuda.ok() || cuda->empty()) return false;
+  const auto& nvml = asker.Candidates("nvml");
+  return nvml.ok() && !nvml->empty() &&
+         DirName(nvml->front()) == DirName(cuda->front());
+}
+
+Chain NvidiaChain(const Host& host, const DetectOptions& options,
+                  Asker& asker) {
+  if (options.visible || !NvmlLiesBesideCuda(asker)) return {{"cuda"}};
+  return {.backends = {"nvml", "cuda"},
+          .settles = [&host](ProbeResult& result) {
+            if (result.source != "nvml") return true;
+            std::optional<std::vector<Device>> devices =
+                CudaListFromNvml(result, host.environment());
+            result.devices = devices.value_or(std::vector<Device>());
+            // It was only a short cut, and CUDA now speaks for itself.
+            for (Finding& finding : result.findings)
+              finding.severity = Severity::kNote;
+            return devices.has_value();
+          }};
+}
+
+std::vector<Chain> Plan(const Host& host, const DetectOptions& options,
+                        Asker& asker) {
+  if (options.source != nullptr) return {{{options.source->name}}};
+  const auto wanted = [&](Vendor vendor) {
+    return options.only.value_or(vendor) == vendor;
+  };
+  std::vector<Chain> chains;
+  if (wanted(Vendor::kAmd)) chains.push_back({{"kfd", "hip", "hsa"}});
+  if (wanted(Vendor::kNvidia))
+    chains.push_back(NvidiaChain(host, options, asker));
+  if (wanted(Vendor::kIntel)) chains.push_back({{"level_zero"}});
+  return chains;
+}
+
+// The devices of the result that settled a chain, or else of the first that has
+// any, which are then all unnamed.
+const ProbeResult& BestOf(const std::vector<ProbeResult>& results) {
+  if (results.back().NamesGpu()) return results.back();
+  const auto some = std::ranges::find_if(
+      results,
+      [](const ProbeResult& result) { return !result.devices.empty(); });
+  return some == results.end() ? results.back() : *some;
+}
+
+// Takes the xnack mode from a runtime's answer for the same GPUs.
+void AddXnack(const ProbeResult& runtime, std::vector<Device>& gpus) {
+  const std::vector<std::optional<size_t>> matches =
+      MatchDevices(gpus, runtime.devices);
+  for (size_t i = 0; i < matches.size(); ++i) {
+    const Fact* xnack = runtime.devices[i].facts.Find(fact::kXnack.name);
+    if (matches[i] && xnack != nullptr)
+      gpus[*matches[i]].facts.Put(fact::kXnack.name, *xnack);
+  }
+}
+
+}  // namespace
+
+const ProbeResult* Inventory::Source(std::string_view name) const {
+  const auto found = std::ranges::find(sources, name, &ProbeResult::source);
+  return found == sources.end() ? nullptr : &*found;
+}
+
+Inventory Detect(const Host& host, const DetectOptions& options) {
+  Asker asker(host, options.backend, options.timeout);
+  std::vector<Chain> chains = Plan(host, options, asker);
+  const size_t listing_chains = chains.size();
+  const bool asks_xnack = options.features && options.source == nullptr &&
+                          chains[0].backends[0] == "kfd";
+  if (asks_xnack)
+    chains.push_back({.backends = {"hsa", "hip"}, .clear_variables = true});
+  std::vector<std::vector<ProbeResult>> results = asker.Ask(chains);
+
+  std::vector<Device> devices;
+  bool all_named = true;
+  bool any_named = false;
+  for (size_t i = 0; i < listing_chains; ++i) {
+    const ProbeResult& best = BestOf(results[i]);
+    std::vector<Device> gpus = best.devices;
+    if (best.source == "kfd") {
+      if (asks_xnack) AddXnack(results.back().back(), gpus);
+      if (options.visible)
+        gpus = ApplyVisibility(
+            gpus, VisibleOfKfd(host, best, AmdRuntime::kHip, asker));
+    }
+    std::erase_if(gpus, [&](const Device& gpu) {
+      return options.only.value_or(gpu.vendor) != gpu.vendor;
+    });
+    all_named &= best.NamesGpu();
+    any_named |= best.NamesGpu();
+    std::ranges::move(gpus, std::back_inserter(devices));
+  }
+  // The first chain has heard the same runtimes already.
+  if (asks_xnack && results[0].size() > 1) results.pop_back();
+  const bool asked_pci = results[0][0].source == "pci";
+  if (!asked_pci && (!any_named || (options.explain && !all_named)))
+    results.push_back({asker.Ask("pci")});
+
+  Inventory inventory = asker.Gather(std::move(results));
+  inventory.devices = std::move(devices);
+  return inventory;
+}
+
+}  // namespace gputwin

@@ -1,0 +1,53 @@
+// What the environment does to a list of GPUs, worked out without asking a
+// runtime.
+
+#ifndef GPUTWIN_SRC_INVENTORY_ENVIRONMENT_H_
+#define GPUTWIN_SRC_INVENTORY_ENVIRONMENT_H_
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "src/inventory/asker.h"
+#include "src/visibility/visibility.h"
+
+namespace gputwin {
+
+// The host's variables that hide, reorder or rename GPUs, and HSA_XNACK.
+Variables GpuVariables(const Environment& environment);
+
+// The rules of the machine's HIP, judged by its file's name; else the newest.
+visibility::Rocm RocmVersion(Asker& asker);
+
+// The GPUs of KFD that ROCr would start from, and their places in its list.
+struct RocrList {
+  std::vector<visibility::AmdGpu> gpus;
+  std::vector<size_t> positions;
+};
+
+// Leaves out a GPU whose render node is denied or missing while another's is
+// accessible, as in a container that was given some of the GPUs.
+RocrList ListForRocr(const FileSystem& files, const ProbeResult& kfd);
+
+enum class AmdRuntime { kHsa, kHip };
+
+// The GPUs of KFD that a program gets, by their position in `kfd.devices`.
+std::vector<visibility::VisibleGpu> VisibleOfKfd(const Host& host,
+                                                 const ProbeResult& kfd,
+                                                 AmdRuntime runtime,
+                                                 Asker& asker);
+
+// Those GPUs of `devices`, under the names that the program sees.
+std::vector<Device> ApplyVisibility(
+    std::span<const Device> devices,
+    std::span<const visibility::VisibleGpu> visible);
+
+// CUDA's list, if NVML's settles it: the GPUs are all alike, so that their
+// order cannot matter; none is in MIG mode; and the variables are of a plain
+// kind.
+std::optional<std::vector<Device>> CudaListFromNvml(
+    const ProbeResult& nvml, const Environment& environment);
+
+}  // namespace gputwin
+
+#endif  // GPUTWIN_SRC_INVENTORY_ENVIRONMENT_H_

@@ -1,0 +1,127 @@
+// The whole answer: every source, merged.
+
+#include <algorithm>
+
+#include "src/inventory/asker.h"
+#include "src/inventory/environment.h"
+#include "src/inventory/inventory.h"
+#include "src/inventory/merge.h"
+#include "src/inventory/platform.h"
+
+namespace gputwin {
+namespace {
+
+// The runtime through which programs usually get each vendor's GPUs.
+constexpr std::string_view kProgramRuntimes[] = {"hip", "cuda", "level_zero"};
+
+// A GPU is usable if a compute runtime lists it, and unusable if one was there
+// to ask and none does.
+void MarkUsable(const ProbeResult& runtime, std::vector<Device>& devices) {
+  if (runtime.state != ProbeResult::State::kAnswered &&
+      runtime.state != ProbeResult::State::kFailed)
+    return;
+  const Vendor vendor = *FindBackend(runtime.source)->vendor;
+  for (Device& device : devices) {
+    if (device.vendor == vendor && !device.facts.Get(fact::kUsable))
+      device.facts.Set(fact::kUsable, false, Basis::kRead, runtime.source);
+  }
+  for (const std::optional<size_t> match :
+       MatchDevices(devices, runtime.devices)) {
+    if (match)
+      devices[*match].facts.Set(fact::kUsable, true, Basis::kRead,
+                                runtime.source);
+  }
+}
+
+// Marks the devices that are among `all` as visible if they are among `seen`,
+// which is what a program gets.
+void MarkVisible(std::span<const Device> all, std::span<const Device> seen,
+                 Basis basis, std::string_view source,
+                 std::vector<Device>& devices) {
+  for (const std::optional<size_t> match : MatchDevices(devices, all)) {
+    if (match) devices[*match].facts.Set(fact::kVisible, false, basis, source);
+  }
+  const std::vector<std::optional<size_t>> matches =
+      MatchDevices(devices, seen);
+  for (size_t i = 0; i < matches.size(); ++i) {
+    if (!matches[i]) continue;
+    Device& device = devices[*matches[i]];
+    device.facts.Set(fact::kVisible, true, basis, source);
+    device.facts.Set(fact::kVisibleIndex, i, basis, source);
+    if (!seen[i].target().empty() && seen[i].target() != device.target() &&
+        device.vendor == Vendor::kAmd) {
+      device.facts.Set(fact::kVisibleTarget, seen[i].target(), basis, source);
+    }
+  }
+}
+
+// KFD's own list gives positions, which tell partitions apart. It was merged
+// first, so its devices lead the inventory.
+void MarkVisibleOfKfd(const Host& host, const ProbeResult& kfd, Asker& asker,
+                      std::vector<Device>& devices) {
+  for (const size_t index : ListForRocr(host.files(), kfd).positions) {
+    devices[index].facts.Set(fact::kVisible, false, Basis::kInferred,
+                             "environment");
+  }
+  const std::vector<visibility::VisibleGpu> visible =
+      VisibleOfKfd(host, kfd, AmdRuntime::kHip, asker);
+  for (size_t i = 0; i < visible.size(); ++i) {
+    Device& device = devices[visible[i].index];
+    device.facts.Set(fact::kVisible, true, Basis::kInferred, "environment");
+    device.facts.Set(fact::kVisibleIndex, i, Basis::kInferred, "environment");
+    if (const std::string& name = visible[i].renamed_to;
+        !name.empty() && name != device.target()) {
+      device.facts.Set(fact::kVisibleTarget, name, Basis::kInferred,
+                       "environment");
+    }
+  }
+}
+
+}  // namespace
+
+Inventory Survey(const Host& host, std::chrono::milliseconds timeout) {
+  Asker asker(host, {.all_facts = true}, timeout);
+  Variables variables = GpuVariables(host.environment());
+  std::vector<Chain> chains;
+  for (const Backend& backend : Backends())
+    chains.push_back({.backends = {backend.name}, .clear_variables = true});
+  // A second look through the variables shows what they hide.
+  if (!variables.empty()) {
+    for (const std::string_view runtime : kProgramRuntimes)
+      chains.push_back({{runtime}});
+  }
+  std::vector<std::vector<ProbeResult>> results = asker.Ask(chains);
+  const std::vector<std::vector<ProbeResult>> as_set(
+      results.begin() + std::ssize(Backends()), results.end());
+  results.resize(Backends().size());
+
+  Inventory inventory = asker.Gather(std::move(results));
+  for (const ProbeResult& source : inventory.sources)
+    MergeInto(inventory.devices, source, inventory.findings);
+  MarkUsable(*inventory.Source("hsa"), inventory.devices);
+  const ProbeResult& kfd = *inventory.Source("kfd");
+  for (size_t i = 0; i < std::size(kProgramRuntimes); ++i) {
+    const ProbeResult& all = *inventory.Source(kProgramRuntimes[i]);
+    const ProbeResult& seen = as_set.empty() ? all : as_set[i][0];
+    MarkUsable(all, inventory.devices);
+    if (all.source == "hip" && kfd.NamesGpu()) {
+      MarkVisibleOfKfd(host, kfd, asker, inventory.devices);
+    } else if (seen.state != ProbeResult::State::kNotRecorded) {
+      MarkVisible(all.devices, seen.devices, Basis::kRead, all.source,
+                  inventory.devices);
+    }
+  }
+  AssignUids(inventory.devices);
+  inventory.platform = ReadPlatform(host);
+  inventory.variables = std::move(variables);
+  return inventory;
+}
+
+std::string_view StateOf(const Device& device) {
+  const std::optional<bool> usable = device.facts.Get(fact::kUsable);
+  if (usable == false) return "unusable";
+  if (device.facts.Get(fact::kVisible) == false) return "hidden";
+  return usable ? "usable" : "installed";
+}
+
+}  // namespace gputwin
