@@ -1,0 +1,145 @@
+// The state behind a fake vendor library, which gives the answers that a
+// snapshot holds through the vendor's C interface.
+//
+// The same code serves in process and inside shared libraries that are loaded
+// into other people's programs, so it uses only the standard library.
+
+#ifndef GPUTWIN_FAKES_RUNTIMES_RUNTIME_H_
+#define GPUTWIN_FAKES_RUNTIMES_RUNTIME_H_
+
+#include <cstddef>
+#include <cstring>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "fakes/runtimes/view.h"
+#include "src/abi/abi.h"
+#include "src/snapshot/snapshot.h"
+
+namespace gputwin::fake {
+
+// What differs between the places in which a fake runs.
+class Embedding {
+ public:
+  virtual ~Embedding() = default;
+
+  // Crashes, hangs or exits as the answer says. Does not return.
+  virtual void End(const Answer& answer) = 0;
+  // Is told of each call.
+  virtual void Trace(std::string_view /*function*/) {}
+  // The status for a question that the snapshot cannot answer.
+  virtual int NotRecorded(int vendor_error) const { return vendor_error; }
+};
+
+class Runtime;
+
+// One vendor library's interface.
+struct Api {
+  struct Export {
+    template <typename Function>
+    Export(abi::Entry<Function> entry, std::type_identity_t<Function*> function)
+        : name(entry.name), address(reinterpret_cast<void*>(function)) {}
+
+    const char* name;
+    void* address;
+  };
+
+  const abi::LibraryNames& library;
+  std::span<const Export> exports;
+  // The vendor's statuses for these cases.
+  int invalid_device;
+  int invalid_argument;
+  int unanswerable;
+};
+
+const Api& HipApi();
+const Api& HsaApi();
+const Api& CudaApi();
+const Api& NvmlApi();
+const Api& LevelZeroApi();
+
+// The runtime that serves an interface's calls. Each embedding defines this.
+Runtime& ActiveRuntime(const Api& api);
+
+// One call's outcome, to be copied into the caller's memory. Each method
+// returns the call's status, and writes only on success.
+class Reply {
+ public:
+  Reply(const Answer* answer, int status, int invalid_argument)
+      : answer_(answer), status_(status), invalid_argument_(invalid_argument) {}
+
+  int status() const { return status_; }
+  bool ok() const { return status_ == abi::kSuccess; }
+  // Only if ok().
+  const Answer& answer() const { return *answer_; }
+
+  template <typename T>
+  int Number(T* out) const {
+    return Write(out, [&] { *out = static_cast<T>(answer_->number); });
+  }
+  // Cuts the text to fit, and ends it with a NUL.
+  int Text(char* out, size_t size) const;
+  // The text itself, which lives as long as the snapshot.
+  int Text(const char** out) const;
+  // At most `limit` bytes.
+  int Bytes(void* out, size_t limit) const;
+
+  // Calls `write` if the call succeeded and `out` is not null.
+  template <typename Writer>
+  int Write(const void* out, Writer write) const {
+    if (!ok()) return status_;
+    if (out == nullptr) return invalid_argument_;
+    write();
+    return abi::kSuccess;
+  }
+
+ private:
+  const Answer* answer_;
+  int status_;
+  int invalid_argument_;
+};
+
+class Runtime {
+ public:
+  // `libraries` must have this library; it and `embedding` must outlive this.
+  Runtime(const Api& api, const StringMap<LibraryRecord>& libraries,
+          const StringMap<std::string>& variables, Embedding& embedding);
+
+  // Whether the recorded library exports a function.
+  bool Exports(std::string_view function) const;
+  // Replays a crash, hang or exit that happened while the library loaded.
+  void Load();
+
+  // Each of these stands for one call of `function`, and first applies its
+  // fault. `query` is the answer's key, if that is not the function's name.
+  Reply Ask(std::string_view function, std::string_view query = "");
+  Reply AskDevice(std::string_view function, int64_t device,
+                  std::string_view query = "");
+  // For a call whose answer is recorded only if it failed. It succeeds
+  // otherwise.
+  Reply Check(std::string_view function,
+              std::optional<int64_t> device = std::nullopt,
+              std::string_view query = "");
+  // For a call that is refused for another reason than its answer.
+  Reply Refuse(std::string_view function, int status);
+
+  const std::vector<const Answers*>& devices() const { return view_.devices; }
+
+  // How many start-up calls have succeeded and not been undone.
+  int starts = 0;
+
+ private:
+  Reply Serve(std::string_view function, const Answer* answer, int otherwise);
+  const Answers* DeviceAt(int64_t device) const;
+
+  const Api& api_;
+  const LibraryRecord& record_;
+  Embedding& embedding_;
+  View view_;
+};
+
+}  // namespace gputwin::fake
+
+#endif  // GPUTWIN_FAKES_RUNTIMES_RUNTIME_H_

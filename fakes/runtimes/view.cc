@@ -1,0 +1,208 @@
+#include "fakes/runtimes/view.h"
+
+#include <algorithm>
+
+#include "fakes/runtimes/rename.h"
+#include "src/abi/cuda.h"
+#include "src/abi/hip.h"
+#include "src/abi/hsa.h"
+#include "src/abi/level_zero.h"
+#include "src/abi/variables.h"
+#include "src/visibility/visibility.h"
+
+namespace gputwin::fake {
+namespace {
+
+using visibility::Variables;
+
+std::string TextOf(const Answers& answers, std::string_view query) {
+  const Answer* answer = FindAnswer(answers, query);
+  return answer == nullptr ? "" : answer->data;
+}
+
+uint64_t NumberOf(const Answers& answers, std::string_view query,
+                  uint64_t otherwise) {
+  const Answer* answer = FindAnswer(answers, query);
+  return answer == nullptr || answer->kind != Answer::Kind::kNumber
+             ? otherwise
+             : answer->number;
+}
+
+Variables VisibilityVariables(Variables variables) {
+  std::erase_if(variables, [](const auto& variable) {
+    return std::ranges::none_of(abi::kVisibilityVariables, [&](auto prefix) {
+      return variable.first.starts_with(prefix);
+    });
+  });
+  return variables;
+}
+
+const Listing& ListingOf(const StringMap<LibraryRecord>& libraries,
+                         std::string_view id) {
+  static const Listing kNone;
+  const auto found = libraries.find(id);
+  return found == libraries.end() ? kNone : found->second.listing;
+}
+
+// Makes a start-up call fail that would otherwise succeed, and lists no device.
+void FailStart(View& view, std::initializer_list<const char*> functions,
+               int status) {
+  view.devices.clear();
+  Answers& answers = view.Change(view.answers);
+  for (const char* function : functions) {
+    const auto found = answers.find(function);
+    if (found != answers.end() && found->second.status == abi::kSuccess)
+      found->second.status = status;
+  }
+}
+
+void Keep(View& view, const std::vector<size_t>& indices) {
+  std::vector<const Answers*> kept;
+  kept.reserve(indices.size());
+  for (const size_t index : indices) kept.push_back(view.devices[index]);
+  view.devices = std::move(kept);
+}
+
+visibility::Rocm RocmOf(const StringMap<LibraryRecord>& libraries) {
+  constexpr uint64_t kHip6 = 60'000'000;
+  const Answers& hip = ListingOf(libraries, abi::hip::kLibrary.id).answers;
+  return NumberOf(hip, abi::hip::kRuntimeGetVersion.name, kHip6) < kHip6
+             ? visibility::Rocm::kRocm5
+             : visibility::Rocm::kRocm6;
+}
+
+bool IsGpuAgent(const Answers& agent) {
+  return NumberOf(agent, "hsa_agent_get_info:DEVICE", abi::hsa::kCpu) ==
+         abi::hsa::kGpu;
+}
+
+std::vector<visibility::AmdGpu> GpuAgents(const Listing& hsa) {
+  std::vector<visibility::AmdGpu> gpus;
+  for (size_t i = 0; i < hsa.devices.size(); ++i) {
+    const Answers& agent = hsa.devices[i];
+    if (IsGpuAgent(agent))
+      gpus.push_back({TextOf(agent, "hsa_agent_get_info:UUID"),
+                      NumberOf(agent, "hsa_agent_get_info:NODE", i)});
+  }
+  return gpus;
+}
+
+void ApplyToHsa(View& view, const StringMap<LibraryRecord>& libraries,
+                const Variables& variables) {
+  const auto visible = visibility::VisibleToHsa(
+      GpuAgents(ListingOf(libraries, abi::hsa::kLibrary.id)), variables,
+      RocmOf(libraries));
+  if (!visible)
+    return FailStart(view, {abi::hsa::kInit.name}, abi::hsa::kOutOfResources);
+  const std::optional<bool> xnack = visibility::RequestedXnack(variables);
+  // ROCr lists the CPUs, then the GPUs, then any others.
+  const auto first_gpu = std::ranges::find_if(
+      view.devices, [](const Answers* agent) { return IsGpuAgent(*agent); });
+  std::vector<const Answers*> agents(view.devices.begin(), first_gpu);
+  std::vector<const Answers*> gpus;
+  std::vector<const Answers*> others;
+  std::partition_copy(first_gpu, view.devices.end(), std::back_inserter(gpus),
+                      std::back_inserter(others),
+                      [](const Answers* agent) { return IsGpuAgent(*agent); });
+  for (const auto& [index, renamed_to] : *visible) {
+    agents.push_back(gpus[index]);
+    if (xnack || !renamed_to.empty())
+      RenameHsaAgent(view.Change(agents.back()), renamed_to, xnack);
+  }
+  agents.insert(agents.end(), others.begin(), others.end());
+  view.devices = std::move(agents);
+  if (xnack)
+    view.Change(view.answers)["hsa_system_get_info:XNACK_ENABLED"] =
+        Answer::Number(*xnack);
+}
+
+void ApplyToHip(View& view, const StringMap<LibraryRecord>& libraries,
+                const Variables& variables) {
+  std::vector<visibility::AmdGpu> gpus =
+      GpuAgents(ListingOf(libraries, abi::hsa::kLibrary.id));
+  if (gpus.size() != view.devices.size()) {  // There is no ROCr, as on Windows.
+    gpus.clear();
+    for (const Answers* device : view.devices)
+      gpus.push_back(
+          {"GPU-" + TextOf(*device, abi::hip::kGetUuid.name), gpus.size() + 1});
+  }
+  const std::vector<visibility::VisibleGpu> visible =
+      visibility::VisibleToHip(gpus, variables, RocmOf(libraries));
+  if (visible.empty())
+    return FailStart(view,
+                     {abi::hip::kInit.name, abi::hip::kGetDeviceCount.name},
+                     abi::hip::kNoDevice);
+  const std::optional<bool> xnack = visibility::RequestedXnack(variables);
+  std::vector<const Answers*> devices;
+  for (const auto& [index, renamed_to] : visible) {
+    devices.push_back(view.devices[index]);
+    if (xnack || !renamed_to.empty())
+      RenameHipDevice(view.Change(devices.back()), renamed_to, xnack);
+  }
+  view.devices = std::move(devices);
+}
+
+void ApplyToCuda(View& view, const Variables& variables) {
+  namespace cuda = abi::cuda;
+  if (const auto order = variables.find("CUDA_DEVICE_ORDER");
+      order != variables.end()) {
+    if (order->second == "PCI_BUS_ID") {
+      std::ranges::stable_sort(view.devices, {}, [](const Answers* device) {
+        return TextOf(*device, cuda::kGetPciBusId.name);
+      });
+    } else if (order->second != "FASTEST_FIRST") {
+      return FailStart(view, {cuda::kInit.name}, cuda::kInvalidDevice);
+    }
+  }
+  const auto wanted = variables.find("CUDA_VISIBLE_DEVICES");
+  if (wanted == variables.end()) return;
+  std::vector<std::string> uuids;
+  for (const Answers* device : view.devices) {
+    const std::string bytes = TextOf(*device, cuda::kGetUuidV2.name);
+    uuids.push_back(visibility::CudaUuid(
+        bytes.empty() ? TextOf(*device, cuda::kGetUuid.name) : bytes));
+  }
+  const visibility::Selection selection =
+      visibility::SelectForCuda(wanted->second, uuids);
+  if (selection.indices.empty())
+    return FailStart(view, {cuda::kInit.name},
+                     selection.fatal ? cuda::kInvalidDevice : cuda::kNoDevice);
+  Keep(view, selection.indices);
+}
+
+void ApplyToLevelZero(View& view, const Variables& variables) {
+  const auto mask = variables.find("ZE_AFFINITY_MASK");
+  if (mask == variables.end()) return;
+  Keep(view, visibility::SelectForLevelZero(mask->second, view.devices.size())
+                 .indices);
+  if (view.devices.empty())
+    FailStart(view, {abi::ze::kInitDrivers.name, abi::ze::kInit.name},
+              abi::ze::kUninitialized);
+}
+
+}  // namespace
+
+View ViewOf(std::string_view id, const StringMap<LibraryRecord>& libraries,
+            const Variables& variables) {
+  const LibraryRecord& record = libraries.find(id)->second;
+  const Variables visibility = VisibilityVariables(variables);
+  const bool as_recorded =
+      record.listing_as_set &&
+      VisibilityVariables(record.listing_as_set->variables) == visibility;
+  const Listing& listing =
+      as_recorded ? *record.listing_as_set : record.listing;
+  View view;
+  view.answers = &listing.answers;
+  for (const Answers& device : listing.devices) view.devices.push_back(&device);
+  if (as_recorded || view.devices.empty() ||
+      (visibility.empty() && !visibility::RequestedXnack(variables)))
+    return view;
+
+  if (id == abi::hip::kLibrary.id) ApplyToHip(view, libraries, variables);
+  if (id == abi::hsa::kLibrary.id) ApplyToHsa(view, libraries, variables);
+  if (id == abi::cuda::kLibrary.id) ApplyToCuda(view, variables);
+  if (id == abi::ze::kLibrary.id) ApplyToLevelZero(view, variables);
+  return view;
+}
+
+}  // namespace gputwin::fake

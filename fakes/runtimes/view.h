@@ -1,0 +1,43 @@
+#ifndef GPUTWIN_FAKES_RUNTIMES_VIEW_H_
+#define GPUTWIN_FAKES_RUNTIMES_VIEW_H_
+
+#include <list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "src/snapshot/snapshot.h"
+
+namespace gputwin::fake {
+
+// What a recorded library says under one set of variables. It points into the
+// snapshot and into itself, so it can be moved but not copied.
+struct View {
+  View() = default;
+  View(View&&) = default;
+
+  // Adds a copy that may be changed, and points `answers` to it.
+  Answers& Change(const Answers*& original) {
+    original = &changed.emplace_back(*original);
+    return changed.back();
+  }
+
+  const Answers* answers = nullptr;
+  std::vector<const Answers*> devices;
+  std::list<Answers> changed;
+};
+
+// Applies the variables to the library `id`, as its runtime would.
+View ViewOf(std::string_view id, const StringMap<LibraryRecord>& libraries,
+            const StringMap<std::string>& variables);
+
+// Null if there is none.
+inline const Answer* FindAnswer(const Answers& answers,
+                                std::string_view query) {
+  const auto found = answers.find(query);
+  return found == answers.end() ? nullptr : &found->second;
+}
+
+}  // namespace gputwin::fake
+
+#endif  // GPUTWIN_FAKES_RUNTIMES_VIEW_H_
