@@ -183,8 +183,9 @@ absl::StatusOr<Dependencies> ReadDynamic(const Elf& elf, Region dynamic,
 absl::StatusOr<ObjectFile> ReadElf(Region file) {
   GPUTWIN_VALUE_OR_RETURN(elf, Elf::Open(file));
   GPUTWIN_VALUE_OR_RETURN(sections, elf.Sections());
-  // Without sections, only the segments show that a file is cut short.
-  if (sections.empty()) {
+  // A cubin ends with its program headers, and a file with no sections has
+  // nothing else to show that it is cut short.
+  if (sections.empty() || file.U16(18) == kElfMachineCuda) {
     GPUTWIN_RETURN_IF_ERROR(elf.Segments().status());
   }
   return ObjectFile{file.U16(16) != kTypeRelocatable, std::move(sections)};

@@ -49,6 +49,22 @@ class Wheel {
     return entry;
   }
 
+  // libarchive drops a UTF-8 name that the locale cannot spell. That one is
+  // taken from the member's header, which ends where the reader now stands.
+  std::string NameOf(archive_entry* entry) const {
+    if (const char* name = archive_entry_pathname(entry)) return name;
+    constexpr uint64_t kFixedSize = 30;
+    const uint64_t end = archive_filter_bytes(reader_.get(), 0);
+    for (uint64_t size = kFixedSize; size <= std::min(end, kHeadSize); ++size) {
+      const Region header = file_.From(end - size);
+      if (IsWheel(header.bytes()) &&
+          kFixedSize + header.U16(26) + header.U16(28) == size) {
+        return std::string(header.Text(kFixedSize, header.U16(26)));
+      }
+    }
+    return absl::StrCat("the member at offset ", end);
+  }
+
   // Returns nothing for a member that is no binary.
   std::optional<absl::StatusOr<Units>> ScanMember(uint64_t size) {
     char head[kHeadSize];
@@ -103,12 +119,6 @@ class Wheel {
       archive_read_new(), archive_read_free};
 };
 
-std::string NameOf(archive_entry* entry) {
-  const char* name = archive_entry_pathname(entry);
-  if (name == nullptr) name = archive_entry_pathname_utf8(entry);
-  return name ? name : "(a member whose name is not ASCII)";
-}
-
 }  // namespace
 
 bool IsWheel(std::string_view head) { return head.starts_with("PK\3\4"); }
@@ -122,8 +132,9 @@ absl::Status ScanWheel(
     GPUTWIN_VALUE_OR_RETURN(entry, wheel.Next());
     if (entry == nullptr) return absl::OkStatus();
     if (archive_entry_filetype(entry) != AE_IFREG) continue;
+    const std::string name = wheel.NameOf(entry);
     if (auto units = wheel.ScanMember(archive_entry_size(entry)))
-      visit(NameOf(entry), *std::move(units));
+      visit(name, *std::move(units));
   }
 }
 
