@@ -1,0 +1,157 @@
+#include "src/capture/recording.h"
+
+#include <utility>
+
+#include "src/capture/archive.h"
+#include "src/capture/dump_files.h"
+#include "src/capture/dump_layout.h"
+#include "src/capture/encoding.h"
+#include "src/capture/format.h"
+#include "src/capture/limits.h"
+#include "src/capture/sweep_files.h"
+#include "src/capture/text/pasted_text.h"
+#include "src/host/errors.h"
+#include "src/host/local_files.h"
+#include "src/host/text.h"
+
+namespace gputwin {
+namespace {
+
+absl::StatusOr<Snapshot> Parse(std::string_view bytes, size_t layers);
+
+absl::Status Within(std::string_view name, const absl::Status& status) {
+  return {status.code(), Cat(Printable(name), ": ", status.message())};
+}
+
+absl::Status NoDump() {
+  return absl::InvalidArgumentError(
+      "found no part of /sys and no KFD topology in it. If it was copied from "
+      "/sys/class, it may hold only links; `gputwin capture -o FILE` records "
+      "all that is needed");
+}
+
+// An archive with no dump in it: a capture or reports, packed to be attached.
+absl::StatusOr<Snapshot> ParseAttachments(const StringMap<FileRecord>& entries,
+                                          size_t layers) {
+  constexpr size_t kMaxAttachments = 64;
+  const StringMap<FileRecord>::value_type* machine = nullptr;
+  std::string reports;
+  size_t count = 0;
+  for (const auto& entry : entries) {
+    const auto& [path, file] = entry;
+    if (file.kind != FileRecord::Kind::kFile || BaseName(path).starts_with('.'))
+      continue;
+    if (++count > kMaxAttachments) return NoDump();
+    if (!IsCompressed(file.content) && !IsArchive(file.content) &&
+        !Contains(file.content, kCaptureFormat)) {
+      if (reports.size() + file.content.size() > kMaxTextSize)
+        return OverLimit(kMaxTextSize >> 20, "MiB of text");
+      Append(reports, DecodeText(file.content), "\n");
+    } else if (machine != nullptr) {
+      return absl::InvalidArgumentError(
+          Printable(Cat("it holds more than one machine (.", machine->first,
+                        " and .", path, "); give one of them")));
+    } else {
+      machine = &entry;
+    }
+  }
+  if (machine == nullptr) {
+    absl::StatusOr<Snapshot> snapshot = ParsePastedText(reports);
+    return absl::IsInvalidArgument(snapshot.status()) ? NoDump() : snapshot;
+  }
+  absl::StatusOr<Snapshot> snapshot = Parse(machine->second.content, layers);
+  if (!snapshot.ok())
+    return Within(machine->first.substr(1), snapshot.status());
+  return snapshot;
+}
+
+absl::StatusOr<Snapshot> ParseArchive(std::string_view bytes, size_t layers) {
+  absl::StatusOr<StringMap<FileRecord>> entries = ReadArchive(bytes);
+  if (!entries.ok()) return entries.status();
+  const absl::StatusOr<DumpLayout> layout =
+      FindDumpLayout(*NewArchiveFiles(*entries), "");
+  if (!layout.ok()) return layout.status();
+  if (layout->mounts.empty()) return ParseAttachments(*entries, layers);
+  const StringMap<FileRecord> placed =
+      MoveIntoPlace(*std::move(entries), *layout);
+  Snapshot snapshot{.partial = true};
+  SweepFiles(*NewArchiveFiles(placed), snapshot);
+  return snapshot;
+}
+
+absl::StatusOr<Snapshot> ParseText(std::string_view bytes) {
+  if (bytes.size() > kMaxTextSize)
+    return OverLimit(kMaxTextSize >> 20, "MiB of text");
+  if (bytes.starts_with("{\n \"format\"") && bytes.ends_with("\n}\n"))
+    return ParseCapture(bytes);  // As written, so it needs no decoding.
+  std::string text = DecodeText(bytes);
+  const size_t name = text.find(Cat("\"", kCaptureFormat, "\""));
+  const size_t open = text.find('{');
+  if (open < name && name != std::string::npos) {
+    // Blank what stands around it, such as a fence, and keep its line numbers.
+    for (size_t i = 0; i < open; ++i) text[i] = text[i] == '\n' ? '\n' : ' ';
+    const size_t close = text.rfind('}');
+    if (close != std::string::npos &&
+        text.find('"', close) == std::string::npos)
+      text.resize(close + 1);
+    return ParseCapture(text);
+  }
+  absl::StatusOr<Snapshot> snapshot = ParsePastedText(text);
+  if (!snapshot.ok() && Trim(text).starts_with('{')) return ParseCapture(text);
+  return snapshot;
+}
+
+absl::StatusOr<Snapshot> Parse(std::string_view bytes, size_t layers) {
+  if (!IsCompressed(bytes) && !IsArchive(bytes)) return ParseText(bytes);
+  if (layers == kMaxLayers)
+    return OverLimit(kMaxLayers, "archives and compressions in one another");
+  if (IsArchive(bytes)) return ParseArchive(bytes, layers + 1);
+  const absl::StatusOr<std::string> expanded = Decompress(bytes);
+  if (!expanded.ok()) return expanded.status();
+  return Parse(*expanded, layers + 1);
+}
+
+absl::StatusOr<Recording> ReadFolder(std::string path) {
+  while (path.size() > 1 && path.ends_with('/')) path.pop_back();
+  absl::StatusOr<DumpLayout> layout = FindDumpLayout(LocalFiles(), path);
+  if (!layout.ok()) return layout.status();
+  if (layout->mounts.empty()) {
+    const absl::StatusOr<std::vector<std::string>> names =
+        LocalFiles().List(path);
+    return names.ok() ? NoDump() : names.status();
+  }
+  return Recording{{.partial = true},
+                   NewMountedFiles(LocalFiles(), *std::move(layout))};
+}
+
+absl::StatusOr<Recording> Read(const std::string& path) {
+  if (path != "-") {
+    const absl::StatusOr<FileInfo> info = LocalFiles().Stat(path);
+    if (!info.ok()) return info.status();
+    if (info->kind == FileInfo::Kind::kDirectory) return ReadFolder(path);
+  }
+  const absl::StatusOr<std::string> bytes =
+      ReadLocalFile(path, kMaxRecordingSize);
+  if (OsErrorName(bytes.status()) == "EFBIG")
+    return OverLimit(kMaxRecordingSize >> 20, "MiB");
+  if (!bytes.ok()) return bytes.status();
+  absl::StatusOr<Snapshot> snapshot = ParseRecording(*bytes);
+  if (!snapshot.ok()) return snapshot.status();
+  return Recording{*std::move(snapshot)};
+}
+
+}  // namespace
+
+absl::StatusOr<Recording> ReadRecording(const std::string& path) {
+  absl::StatusOr<Recording> recording = Read(path);
+  if (recording.ok()) return recording;
+  return Within(path == "-" ? "standard input" : path, recording.status());
+}
+
+absl::StatusOr<Snapshot> ParseRecording(std::string_view bytes) {
+  if (bytes.size() > kMaxRecordingSize)
+    return OverLimit(kMaxRecordingSize >> 20, "MiB");
+  return Parse(bytes, 0);
+}
+
+}  // namespace gputwin

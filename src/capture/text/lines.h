@@ -1,0 +1,57 @@
+// Pasted text as lines, and what its readers share.
+
+#ifndef GPUTWIN_SRC_CAPTURE_TEXT_LINES_H_
+#define GPUTWIN_SRC_CAPTURE_TEXT_LINES_H_
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "src/abi/abi.h"
+#include "src/snapshot/snapshot.h"
+
+namespace gputwin {
+
+using Lines = std::span<const std::string_view>;
+
+// Removes colour codes, CI time stamps and quotation marks (">") from decoded
+// text, and makes non-breaking spaces plain ones.
+std::string CleanText(std::string_view text);
+
+// The words after the command that `line` runs, if it is `command` behind a
+// prompt or on its own.
+std::optional<std::vector<std::string_view>> ArgumentsOf(
+    std::string_view line, std::string_view command);
+
+// Whether the line ends one command's output: a prompt or a fence.
+bool IsBoundary(std::string_view line);
+
+// "Key : value", split at the first colon and trimmed.
+struct Labelled {
+  explicit Labelled(std::string_view line);
+
+  std::string_view label;  // Empty if there is no colon.
+  std::string_view value;
+};
+
+// The decimal number with which a text starts: 64 for "64(0x40) KB".
+std::optional<uint64_t> LeadingNumber(std::string_view text);
+
+// What follows the first `marker`, trimmed; nothing if there is none.
+std::optional<std::string_view> After(std::string_view text,
+                                      std::string_view marker);
+// What precedes the first `marker`, trimmed; all if there is none.
+std::string_view Before(std::string_view text, std::string_view marker);
+
+// The errno name for a message such as "Permission denied"; "" if unknown.
+std::string_view ErrorNameIn(std::string_view message);
+
+// States that a library is installed, and returns its listing.
+Listing& AddLibrary(Snapshot& snapshot, const abi::LibraryNames& library);
+
+}  // namespace gputwin
+
+#endif  // GPUTWIN_SRC_CAPTURE_TEXT_LINES_H_

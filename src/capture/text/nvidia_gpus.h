@@ -1,0 +1,43 @@
+// What a text says about NVIDIA GPUs, and its form as CUDA's and NVML's
+// answers.
+
+#ifndef GPUTWIN_SRC_CAPTURE_TEXT_NVIDIA_GPUS_H_
+#define GPUTWIN_SRC_CAPTURE_TEXT_NVIDIA_GPUS_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "src/capture/places.h"
+#include "src/snapshot/snapshot.h"
+
+namespace gputwin {
+
+struct NvidiaGpu {
+  std::optional<uint64_t> index;
+  std::string_view name;  // It may be cut, and then ends in "...".
+  std::string_view uuid;
+  std::optional<PciLocation> location;
+  std::optional<uint64_t> pci_ids;  // The device's, then the vendor's.
+  std::optional<uint64_t> subsystem_ids;
+  std::optional<uint64_t> memory_mib;
+  std::optional<uint64_t> capability;  // Major * 100 + minor.
+  std::optional<bool> mig;
+  int handle_status = 0;  // NVML's, for a GPU that it cannot reach.
+};
+
+// "8.9" gives 809.
+std::optional<uint64_t> ParseCapability(std::string_view text);
+
+// Adds a GPU, or what is new about one that another view has shown.
+void MergeNvidiaGpu(const NvidiaGpu& gpu, std::vector<NvidiaGpu>& gpus);
+
+// Write the GPUs as those of a library that has started.
+void WriteCuda(const std::vector<NvidiaGpu>& gpus, Snapshot& snapshot);
+void WriteNvml(const std::vector<NvidiaGpu>& gpus, Snapshot& snapshot);
+
+}  // namespace gputwin
+
+#endif  // GPUTWIN_SRC_CAPTURE_TEXT_NVIDIA_GPUS_H_

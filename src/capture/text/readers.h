@@ -1,0 +1,23 @@
+// The readers of programs' output. Each passes over the lines that are not its
+// own, adds to the snapshot only what the text says, and takes any lines.
+
+#ifndef GPUTWIN_SRC_CAPTURE_TEXT_READERS_H_
+#define GPUTWIN_SRC_CAPTURE_TEXT_READERS_H_
+
+#include "src/capture/text/lines.h"
+#include "src/snapshot/snapshot.h"
+
+namespace gputwin {
+
+// `cat`, `grep` and `head` of KFD's files and of /proc/driver/nvidia.
+void ReadShownFiles(Lines lines, Snapshot& snapshot);
+void ReadRocminfo(Lines lines, Snapshot& snapshot);
+void ReadLspci(Lines lines, Snapshot& snapshot);
+void ReadNvidiaSmi(Lines lines, Snapshot& snapshot);
+void ReadSyclLs(Lines lines, Snapshot& snapshot);
+// `dmesg` and `journalctl -k`.
+void ReadKernelLog(Lines lines, Snapshot& snapshot);
+
+}  // namespace gputwin
+
+#endif  // GPUTWIN_SRC_CAPTURE_TEXT_READERS_H_
