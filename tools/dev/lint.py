@@ -25,6 +25,8 @@ CACHE = CACHES / "gputwin"
 PEERS = Path(os.environ.get("GPUTWIN_PEERS", CACHES / "gputwin-peers"))
 RUFF = CACHE / "ruff/bin/ruff"
 TIDY = "clang-tidy-22"
+# Test helpers import from the root, and the scripts here from their own folder.
+MYPY = ("env", "MYPYPATH=tools/dev", "mypy", "--strict", "--explicit-package-bases")
 
 
 def succeeds(*command: str | Path) -> bool:
@@ -68,7 +70,7 @@ def check_python(fix: bool) -> bool:
     results = [
         succeeds(RUFF, "format", "-qn", *([] if fix else ["--diff"]), *scripts),
         succeeds(RUFF, "check", "-qn", *(["--fix"] if fix else []), *scripts),
-        succeeds("mypy", "--strict", f"--cache-dir={CACHE}/mypy", *sources),
+        succeeds(*MYPY, f"--cache-dir={CACHE}/mypy", *sources),
     ]
     return all(results)
 
