@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <memory>
+#include <tuple>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
@@ -59,7 +60,9 @@ absl::StatusOr<std::vector<Entry>> ReadEntries(Fetch fetch, uint64_t available,
     end = std::max({end, at, offset + size});
     entries.push_back({offset, size, std::string(id.bytes())});
   }
-  std::ranges::stable_sort(entries, {}, &Entry::offset);
+  std::ranges::sort(entries, {}, [](const Entry& entry) {
+    return std::tie(entry.offset, entry.id);
+  });
   return entries;
 }
 

@@ -200,7 +200,7 @@ absl::StatusOr<Code> ReadLabelledCode(std::string_view triple,
 }
 
 bool IsEmptyNvidiaCode(std::string_view image) {
-  if (IsPtx(image)) {
+  if (!IsCubin(image) && image.find(".target") != std::string_view::npos) {
     for (std::string_view token = TakeToken(image); !token.empty();
          token = TakeToken(image)) {
       if (token == ".entry" || token == ".func" || token == ".global" ||

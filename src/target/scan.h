@@ -5,6 +5,7 @@
 
 #include <charconv>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -38,8 +39,9 @@ inline std::string_view TakeField(std::string_view& text, char separator) {
 template <typename Number = uint32_t>
 std::optional<Number> DigitsValue(std::string_view digits, int base = 10) {
   Number value = 0;
-  const char* const end = digits.data() + digits.size();
-  const auto [stop, error] = std::from_chars(digits.data(), end, value, base);
+  const char* const start = std::to_address(digits.begin());
+  const char* const end = start + digits.size();
+  const auto [stop, error] = std::from_chars(start, end, value, base);
   if (error != std::errc() || stop != end) return std::nullopt;
   return value;
 }
