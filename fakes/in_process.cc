@@ -15,15 +15,11 @@ struct ProbeEnded {
   int64_t code;
 };
 
-constexpr std::array kApis = {fake::HipApi, fake::HsaApi, fake::CudaApi,
-                              fake::NvmlApi, fake::LevelZeroApi};
-
 // A C entry point has no argument through which to find its state.
 fake::Runtime*& ActiveSlot(const fake::Api& api) {
-  thread_local std::array<fake::Runtime*, kApis.size()> active;
-  return active[std::ranges::find_if(kApis,
-                                     [&](auto get) { return &get() == &api; }) -
-                kApis.begin()];
+  const auto apis = fake::Apis();
+  thread_local std::array<fake::Runtime*, apis.size()> active;
+  return active[std::ranges::find(apis, &api) - apis.begin()];
 }
 
 class FakeLibrary final : public Library, fake::Embedding {
@@ -78,8 +74,8 @@ fake::Runtime& fake::ActiveRuntime(const Api& api) { return *ActiveSlot(api); }
 
 absl::StatusOr<std::vector<std::string>> SnapshotLoader::Find(
     std::span<const std::string_view> names, bool) const {
-  for (const auto get_api : kApis) {
-    const abi::LibraryNames& library = get_api().library;
+  for (const fake::Api* api : fake::Apis()) {
+    const abi::LibraryNames& library = api->library;
     const auto record = snapshot_.libraries.find(library.id);
     if (record != snapshot_.libraries.end() &&
         std::ranges::find_first_of(names, library.files) != names.end()) {
@@ -92,8 +88,8 @@ absl::StatusOr<std::vector<std::string>> SnapshotLoader::Find(
 
 absl::StatusOr<std::unique_ptr<Library>> SnapshotLoader::Open(
     const std::string& path) const {
-  for (const auto get_api : kApis) {
-    const auto found = snapshot_.libraries.find(get_api().library.id);
+  for (const fake::Api* api : fake::Apis()) {
+    const auto found = snapshot_.libraries.find(api->library.id);
     if (found == snapshot_.libraries.end()) continue;
     const LibraryRecord& record = found->second;
     if (const auto error = record.load_errors.find(path);
@@ -106,7 +102,7 @@ absl::StatusOr<std::unique_ptr<Library>> SnapshotLoader::Open(
         });
     if (loaded == record.candidates.end() || *loaded != path) continue;
     if (printed_ != nullptr) *printed_ += record.printed;
-    return std::make_unique<FakeLibrary>(get_api(), snapshot_, variables_);
+    return std::make_unique<FakeLibrary>(*api, snapshot_, variables_);
   }
   return NotRecorded();
 }

@@ -7,6 +7,7 @@
 #ifndef GPUTWIN_FAKES_RUNTIMES_RUNTIME_H_
 #define GPUTWIN_FAKES_RUNTIMES_RUNTIME_H_
 
+#include <array>
 #include <cstddef>
 #include <cstring>
 #include <optional>
@@ -59,6 +60,10 @@ const Api& HsaApi();
 const Api& CudaApi();
 const Api& NvmlApi();
 const Api& LevelZeroApi();
+
+inline std::array<const Api*, 5> Apis() {
+  return {&HipApi(), &HsaApi(), &CudaApi(), &NvmlApi(), &LevelZeroApi()};
+}
 
 // The runtime that serves an interface's calls. Each embedding defines this.
 Runtime& ActiveRuntime(const Api& api);

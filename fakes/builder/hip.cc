@@ -1,0 +1,138 @@
+// The HIP runtime's answers.
+
+#include "src/abi/hip.h"
+
+#include "fakes/builder/plan.h"
+#include "src/host/text.h"
+
+namespace gputwin::builder {
+namespace {
+
+namespace hip = abi::hip;
+
+struct KnownError {
+  int status;
+  std::string_view name;
+  std::string_view words;
+};
+
+constexpr KnownError kErrors[] = {
+    {abi::kSuccess, "hipSuccess", "no error"},
+    {hip::kInvalidValue, "hipErrorInvalidValue", "invalid argument"},
+    {hip::kInsufficientDriver, "hipErrorInsufficientDriver",
+     "driver version is insufficient for runtime version"},
+    {hip::kNoDevice, "hipErrorNoDevice", "no ROCm-capable device is detected"},
+    {hip::kInvalidDevice, "hipErrorInvalidDevice", "invalid device ordinal"},
+    {hip::kNotSupported, "hipErrorNotSupported", "operation not supported"},
+    {hip::kUnknown, "hipErrorUnknown", "unknown error"},
+};
+
+std::string UuidDigits(const AmdNode& node) {
+  return Cat(absl::Hex(node.unique_id(), absl::kZeroPad16));
+}
+
+std::string Properties(const AmdNode& node, hip::Layout layout) {
+  const GpuModel& model = node.card.model;
+  std::string bytes(
+      layout == hip::Layout::kR0000 ? hip::kR0000Size : hip::kR0600Size, '\0');
+  const auto put = [&](hip::Field field, std::string_view value) {
+    value.copy(&bytes[field.offset(layout)], field.size);
+  };
+  const auto number = [&](hip::Field field, uint64_t value) {
+    put(field, BytesOf(value));
+  };
+  put(hip::kName, model.product);
+  put(hip::kGcnArchName, model.target + node.features);
+  put(hip::kMaxThreadsDim, BytesOf<int32_t[3]>({1024, 1024, 1024}));
+  put(hip::kMaxGridSize, BytesOf<int32_t[3]>({INT32_MAX, 65536, 65536}));
+  number(hip::kTotalGlobalMem, node.memory_bytes());
+  number(hip::kSharedMemPerBlock, uint64_t{node.lds_kib()} * 1024);
+  number(hip::kWarpSize, node.wavefront_size());
+  number(hip::kMaxThreadsPerBlock, 1024);
+  number(hip::kClockRate, uint64_t{model.clock_mhz} * 1000);
+  number(hip::kMemoryClockRate, uint64_t{model.memory_clock_mhz} * 1000);
+  number(hip::kMemoryBusWidth, model.bus_width);
+  number(hip::kMajor, node.version / 10000);
+  number(hip::kMinor, node.version / 100 % 100);
+  number(hip::kMultiProcessorCount,
+         node.is_rdna() ? node.units() / 2 : node.units());
+  number(hip::kL2CacheSize, uint64_t{model.l2_kib} * 1024);
+  number(hip::kPciDomainId, node.card.domain);
+  number(hip::kPciBusId, node.card.bus);
+  number(hip::kPciDeviceId, node.card.slot);
+  number(hip::kIntegrated, model.integrated ? 1 : 0);
+  if (layout == hip::Layout::kR0600)
+    UuidDigits(node).copy(&bytes[hip::kUuidAt], hip::kUuidSize);
+  return bytes;
+}
+
+Answers DeviceAnswers(const AmdNode& node, HipRuntime runtime) {
+  const std::string old = Properties(node, hip::Layout::kR0000);
+  Answers answers = {
+      {hip::kProperties.name, Answer::Bytes(old)},
+      {hip::kGetName.name, Answer::Text(node.card.model.product)},
+      {hip::kGetPciBusId.name, Answer::Text(node.card.address())},
+      {hip::kGetUuid.name, Answer::Bytes(UuidDigits(node))},
+      {hip::kTotalMem.name, Answer::Number(node.memory_bytes())}};
+  if (runtime != HipRuntime::kHip5) {
+    answers[hip::kPropertiesR0000.name] = Answer::Bytes(old);
+    answers[hip::kPropertiesR0600.name] =
+        Answer::Bytes(Properties(node, hip::Layout::kR0600));
+  }
+  if (runtime == HipRuntime::kHip6NewLayoutEverywhere)
+    answers[hip::kProperties.name] = answers[hip::kPropertiesR0600.name];
+  for (const hip::Attribute& attribute : hip::kAttributes) {
+    uint32_t value = 0;
+    old.copy(reinterpret_cast<char*>(&value), sizeof value,
+             attribute.field.r0000);
+    answers[Query(hip::kGetAttribute.name, attribute.id)] =
+        Answer::Number(value);
+  }
+  return answers;
+}
+
+}  // namespace
+
+void AddHip(const Plan& plan, const std::vector<AmdNode>& nodes,
+            Snapshot& snapshot) {
+  const bool hip5 = plan.hip_runtime == HipRuntime::kHip5;
+  const auto [major, minor] = hip5 ? std::pair(5, 7)
+                              : plan.hip_runtime == HipRuntime::kHip7
+                                  ? std::pair(7, 0)
+                                  : std::pair(6, 4);
+  const std::string path =
+      plan.LibraryPath(Cat("/opt/rocm/lib/libamdhip64.so.", major),
+                       hip5 ? "amdhip64.dll" : Cat("amdhip64_", major, ".dll"));
+  LibraryRecord& library =
+      AddLibrary(snapshot, hip::kLibrary.id, path,
+                 {hip::kInit.name, hip::kGetDeviceCount.name});
+  if (plan.system != System::kWindows)
+    AddFile(snapshot, "/opt/rocm/.info/version",
+            Cat(major, ".", minor, ".0\n"));
+  if (hip5) {
+    library.symbols = {{hip::kInit.name, hip::kGetDeviceCount.name,
+                        hip::kRuntimeGetVersion.name,
+                        hip::kDriverGetVersion.name, hip::kDeviceGet.name,
+                        hip::kProperties.name, hip::kGetAttribute.name,
+                        hip::kGetName.name, hip::kGetPciBusId.name,
+                        hip::kGetUuid.name, hip::kTotalMem.name,
+                        hip::kGetErrorString.name, hip::kGetErrorName.name}};
+  }
+
+  Answers& answers = library.listing.answers;
+  answers[hip::kRuntimeGetVersion.name] = answers[hip::kDriverGetVersion.name] =
+      Answer::Number(major * 10'000'000 + minor * 100'000);
+  for (const KnownError& error : kErrors) {
+    answers[Query(hip::kGetErrorName.name, error.status)] =
+        Answer::Text(error.name);
+    answers[Query(hip::kGetErrorString.name, error.status)] =
+        Answer::Text(hip5 ? error.name : error.words);
+  }
+  for (const AmdNode& node : nodes)
+    library.listing.devices.push_back(DeviceAnswers(node, plan.hip_runtime));
+  if (nodes.empty())
+    answers[hip::kInit.name] = answers[hip::kGetDeviceCount.name] =
+        Answer::Status(hip::kNoDevice);
+}
+
+}  // namespace gputwin::builder

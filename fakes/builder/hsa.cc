@@ -1,0 +1,194 @@
+// ROCr's answers.
+
+#include "src/abi/hsa.h"
+
+#include <algorithm>
+
+#include "fakes/builder/plan.h"
+#include "src/host/text.h"
+#include "src/target/amd.h"
+
+namespace gputwin::builder {
+namespace {
+
+namespace hsa = abi::hsa;
+
+using Values = std::initializer_list<std::pair<std::string_view, Answer>>;
+
+Answer N(uint64_t number) { return Answer::Number(number); }
+
+template <typename T, size_t kCount>
+Answer Array(const T (&elements)[kCount]) {
+  return Answer::Bytes(BytesOf(elements));
+}
+
+// Answers every attribute: with its entry in `values`, or else with zeros.
+void Fill(Answers& answers, const std::string& query,
+          std::span<const hsa::Attribute> attributes, Values values) {
+  for (const hsa::Attribute& attribute : attributes) {
+    const auto* given =
+        std::ranges::find(values, attribute.name, &Values::value_type::first);
+    answers.emplace(Query(query, attribute.name),
+                    given != values.end() ? given->second
+                    : attribute.count == 1
+                        ? N(0)
+                        : Answer::Bytes(std::string(
+                              attribute.size * attribute.count, '\0')));
+  }
+}
+
+// Adds an agent's next ISA or pool.
+void AddPart(Answers& agent, hsa::Iterate iterate, hsa::GetInfo get_info,
+             std::span<const hsa::Attribute> attributes, Values values) {
+  Fill(agent, Query(get_info.name, agent.at(iterate.name).number++), attributes,
+       values);
+}
+
+void AddGlobalPool(Answers& agent, int flags, uint64_t size, bool of_cpu) {
+  AddPart(agent, hsa::kIteratePools, hsa::kPoolGetInfo, hsa::kPoolAttributes,
+          {{"GLOBAL_FLAGS", N(flags)},
+           {"SIZE", N(size)},
+           {"ALLOC_MAX_SIZE", N(size)},
+           {"RUNTIME_ALLOC_ALLOWED", N(1)},
+           {"RUNTIME_ALLOC_GRANULE", N(4096)},
+           {"RUNTIME_ALLOC_ALIGNMENT", N(4096)},
+           {"RUNTIME_ALLOC_REC_GRANULE", N(of_cpu ? 4096 : 2 << 20)},
+           {"ACCESSIBLE_BY_ALL", N(of_cpu ? 1 : 0)}});
+}
+
+void AddIsa(Answers& agent, std::string_view target) {
+  AddPart(agent, hsa::kIterateIsas, hsa::kIsaGetInfo, hsa::kIsaAttributes,
+          {{"NAME", Answer::Text(Cat(hsa::kIsaPrefix, target))},
+           {"MACHINE_MODELS", Array({false, true})},
+           {"PROFILES", Array({true, false})},
+           {"DEFAULT_FLOAT_ROUNDING_MODES", Array({false, false, true})},
+           {"BASE_PROFILE_DEFAULT_FLOAT_ROUNDING_MODES",
+            Array({false, false, true})},
+           {"FAST_F16_OPERATION", N(1)},
+           {"WORKGROUP_MAX_DIM", Array<uint16_t>({1024, 1024, 1024})},
+           {"WORKGROUP_MAX_SIZE", N(1024)},
+           {"GRID_MAX_DIM", Array({UINT32_MAX, UINT32_MAX, UINT32_MAX})},
+           {"GRID_MAX_SIZE", N(UINT32_MAX)},
+           {"FBARRIER_MAX_SIZE", N(32)}});
+}
+
+Answers NewAgent(Values values) {
+  Answers agent = {{hsa::kIterateIsas.name, N(0)},
+                   {hsa::kIteratePools.name, N(0)}};
+  Fill(agent, hsa::kAgentGetInfo.name, hsa::kAgentAttributes, values);
+  for (const auto& [name, value] : {std::pair("MACHINE_MODEL", 1),
+                                    {"DEFAULT_FLOAT_ROUNDING_MODE", 2},
+                                    {"VERSION_MAJOR", 1},
+                                    {"VERSION_MINOR", 1},
+                                    {"CACHELINE_SIZE", 64}}) {
+    agent[Query(hsa::kAgentGetInfo.name, name)] = N(value);
+  }
+  return agent;
+}
+
+Answers CpuAgent() {
+  Answers agent = NewAgent({{"NAME", Answer::Text(kCpuName)},
+                            {"PRODUCT_NAME", Answer::Text(kCpuName)},
+                            {"VENDOR_NAME", Answer::Text("CPU")},
+                            {"UUID", Answer::Text("CPU-XX")},
+                            {"PROFILE", N(1)},
+                            {"COMPUTE_UNIT_COUNT", N(kCpuCores)},
+                            {"MAX_CLOCK_FREQUENCY", N(kCpuClockMhz)},
+                            {"MAX_ADDRESS_WATCH_POINTS", N(1)}});
+  for (const int flags :
+       {hsa::kPoolFine, hsa::kPoolExtendedFine,
+        hsa::kPoolKernarg | hsa::kPoolFine, hsa::kPoolCoarse}) {
+    AddGlobalPool(agent, flags, kSystemMemory, true);
+  }
+  return agent;
+}
+
+Answers GpuAgent(const AmdNode& node, size_t number, bool with_generic_isa) {
+  const GpuModel& model = node.card.model;
+  Answers agent = NewAgent(
+      {{"DEVICE", N(hsa::kGpu)},
+       {"NAME", Answer::Text(model.target)},
+       {"PRODUCT_NAME", Answer::Text(model.product)},
+       {"VENDOR_NAME", Answer::Text("AMD")},
+       {"UUID", Answer::Text(Cat(
+                    "GPU-", absl::Hex(node.unique_id(), absl::kZeroPad16)))},
+       {"FEATURE", N(1)},
+       {"WAVEFRONT_SIZE", N(node.wavefront_size())},
+       {"WORKGROUP_MAX_DIM", Array<uint16_t>({1024, 1024, 1024})},
+       {"WORKGROUP_MAX_SIZE", N(1024)},
+       {"GRID_MAX_DIM", Array({UINT32_MAX, UINT32_MAX, UINT32_MAX})},
+       {"GRID_MAX_SIZE", N(UINT32_MAX)},
+       {"FBARRIER_MAX_SIZE", N(32)},
+       {"QUEUES_MAX", N(128)},
+       {"QUEUE_MIN_SIZE", N(64)},
+       {"QUEUE_MAX_SIZE", N(131072)},
+       {"NODE", N(number)},
+       {"DRIVER_NODE_ID", N(number)},
+       {"CACHE_SIZE", Array({node.l1_kib() << 10, model.l2_kib << 10, 0U, 0U})},
+       {"FAST_F16_OPERATION", N(1)},
+       {"CHIP_ID", N(model.device_id)},
+       {"COMPUTE_UNIT_COUNT", N(node.units())},
+       {"MAX_CLOCK_FREQUENCY", N(model.clock_mhz)},
+       {"MAX_ADDRESS_WATCH_POINTS", N(4)},
+       {"BDFID", N(node.location())},
+       {"DOMAIN", N(node.card.domain)},
+       {"MEMORY_WIDTH", N(model.bus_width)},
+       {"MEMORY_MAX_FREQUENCY", N(model.memory_clock_mhz)},
+       {"MAX_WAVES_PER_CU",
+        N(uint64_t{node.waves_per_simd()} * node.simds_per_unit())},
+       {"NUM_SIMDS_PER_CU", N(node.simds_per_unit())},
+       {"NUM_SHADER_ENGINES", N(node.engines())},
+       {"NUM_SHADER_ARRAYS_PER_SE", N(node.arrays_per_engine())},
+       {"TIMESTAMP_FREQUENCY", N(100'000'000)},
+       {"UCODE_VERSION", N(kFirmwareVersion)},
+       {"SDMA_UCODE_VERSION", N(kFirmwareVersion)},
+       {"NUM_SDMA_ENG", N(2)},
+       {"NUM_XCC", N(1)},
+       {"MEMORY_PROPERTIES",
+        Answer::Bytes(BytesOf(uint64_t{model.integrated} << hsa::kIsApuBit))}});
+  for (const int flags : {hsa::kPoolCoarse, hsa::kPoolExtendedFine})
+    AddGlobalPool(agent, flags, node.memory_bytes(), false);
+  AddPart(
+      agent, hsa::kIteratePools, hsa::kPoolGetInfo, hsa::kPoolAttributes,
+      {{"SEGMENT", N(hsa::kSegmentGroup)}, {"SIZE", N(node.lds_kib() << 10)}});
+  AddIsa(agent, model.target + node.features);
+  const AmdProcessor* processor = FindAmdProcessor(model.target);
+  if (with_generic_isa && processor != nullptr &&
+      !processor->generic_family.empty())
+    AddIsa(agent, Cat(processor->generic_family, node.features));
+  return agent;
+}
+
+}  // namespace
+
+void AddHsa(const Plan& plan, const std::vector<AmdNode>& nodes,
+            Snapshot& snapshot) {
+  Listing& listing = AddLibrary(snapshot, hsa::kLibrary.id,
+                                "/opt/rocm/lib/libhsa-runtime64.so.1",
+                                {hsa::kInit.name, hsa::kIterateAgents.name})
+                         .listing;
+  Fill(listing.answers, hsa::kSystemGetInfo.name, hsa::kSystemAttributes,
+       {{"VERSION_MAJOR", N(1)},
+        {"VERSION_MINOR", N(1)},
+        {"EXT_VERSION_MAJOR", N(1)},
+        {"EXT_VERSION_MINOR", N(7)},
+        {"TIMESTAMP_FREQUENCY", N(1'000'000'000)},
+        {"SIGNAL_MAX_WAIT", N(UINT64_MAX)},
+        {"MACHINE_MODEL", N(1)}});
+  for (const auto& [status, name] :
+       {std::pair(abi::kSuccess, "HSA_STATUS_SUCCESS"),
+        {hsa::kError, "HSA_STATUS_ERROR"},
+        {hsa::kInvalidArgument, "HSA_STATUS_ERROR_INVALID_ARGUMENT"},
+        {hsa::kInvalidAgent, "HSA_STATUS_ERROR_INVALID_AGENT"},
+        {hsa::kOutOfResources, "HSA_STATUS_ERROR_OUT_OF_RESOURCES"},
+        {hsa::kNotInitialized, "HSA_STATUS_ERROR_NOT_INITIALIZED"}}) {
+    listing.answers[Query(hsa::kStatusString.name, status)] =
+        Answer::Text(name);
+  }
+  listing.devices.push_back(CpuAgent());
+  for (const AmdNode& node : nodes)
+    listing.devices.push_back(GpuAgent(node, listing.devices.size(),
+                                       plan.hip_runtime != HipRuntime::kHip5));
+}
+
+}  // namespace gputwin::builder

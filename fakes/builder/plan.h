@@ -1,0 +1,109 @@
+// What the writers of a machine's views share, so that the views agree.
+
+#ifndef GPUTWIN_FAKES_BUILDER_PLAN_H_
+#define GPUTWIN_FAKES_BUILDER_PLAN_H_
+
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fakes/builder/gpu_models.h"
+#include "fakes/machine_builder.h"
+
+namespace gputwin::builder {
+
+inline constexpr uint32_t kVideoGroup = 44;
+inline constexpr uint32_t kRenderGroup = 109;
+
+// One card in its slot.
+struct Card {
+  std::string address() const;
+  uint64_t memory_bytes() const { return model.memory_mib << 20; }
+  // 16 bytes that differ between cards from the first on.
+  std::string uuid() const;
+
+  GpuModel model;
+  GpuOptions options;
+  uint32_t number;  // Among all the machine's cards.
+  uint32_t domain;
+  uint32_t bus;
+  uint32_t slot;
+  uint32_t render_minor;  // Of its first partition.
+};
+
+struct Plan {
+  std::vector<Card> CardsOf(Vendor vendor) const;
+  // Where a library lies on this system.
+  std::string LibraryPath(std::string_view linux_path,
+                          std::string_view dll) const;
+
+  System system;
+  HipRuntime hip_runtime;
+  std::vector<Card> cards;
+};
+
+// One GPU as AMD's software counts them: a card, or a partition of it.
+struct AmdNode {
+  uint64_t unique_id() const;
+  uint32_t location() const {
+    return card.bus << 8 | card.slot << 3 | partition;
+  }
+  uint32_t units() const { return card.model.units / card.options.partitions; }
+  uint64_t memory_bytes() const {
+    return card.memory_bytes() / card.options.partitions;
+  }
+  bool is_rdna() const { return version >= 100000; }
+  uint32_t simds_per_unit() const { return is_rdna() ? 2 : 4; }
+  uint32_t waves_per_simd() const { return is_rdna() ? 16 : 8; }
+  uint32_t wavefront_size() const { return is_rdna() ? 32 : 64; }
+  uint32_t engines() const { return (units() + 15) / 16; }
+  uint32_t arrays_per_engine() const { return is_rdna() ? 2 : 1; }
+  uint32_t lds_kib() const { return card.model.target == "gfx950" ? 160 : 64; }
+  uint32_t l1_kib() const {
+    return version >= 90400 && version / 10000 != 10 ? 32 : 16;
+  }
+
+  Card card;
+  uint32_t partition;
+  uint32_t version;      // gfx_target_version.
+  std::string features;  // ":sramecc+:xnack-", as far as it has them.
+};
+
+inline constexpr std::string_view kCpuName = "Modelled CPU";
+inline constexpr uint32_t kCpuCores = 64;
+inline constexpr uint32_t kCpuClockMhz = 3000;
+inline constexpr uint64_t kSystemMemory = uint64_t{512} << 30;
+inline constexpr uint32_t kFirmwareVersion = 100;
+
+// Each adds one view of the machine, or its files.
+void AddPci(const Plan& plan, Snapshot& snapshot);
+void AddKfd(const std::vector<AmdNode>& nodes, Snapshot& snapshot);
+void AddHip(const Plan& plan, const std::vector<AmdNode>& nodes,
+            Snapshot& snapshot);
+void AddHsa(const Plan& plan, const std::vector<AmdNode>& nodes,
+            Snapshot& snapshot);
+void AddNvidia(const Plan& plan, Snapshot& snapshot);
+void AddIntel(const Plan& plan, Snapshot& snapshot);
+
+void AddFile(Snapshot& snapshot, std::string path, std::string content);
+void AddLink(Snapshot& snapshot, std::string path, std::string target);
+void AddFolder(Snapshot& snapshot, std::string path);
+// A node that root owns and this process may use, unless `error` is set.
+void AddDeviceNode(Snapshot& snapshot, std::string path, uint32_t mode,
+                   uint32_t group, const std::string& error = "");
+// An installed library whose `start` functions all succeed.
+LibraryRecord& AddLibrary(Snapshot& snapshot, std::string_view id,
+                          const std::string& path,
+                          std::initializer_list<const char*> start);
+
+// Copies as much of `text` as fits, with a NUL.
+template <size_t kSize>
+void CopyText(char (&to)[kSize], std::string_view text) {
+  to[text.copy(to, kSize - 1)] = '\0';
+}
+
+}  // namespace gputwin::builder
+
+#endif  // GPUTWIN_FAKES_BUILDER_PLAN_H_

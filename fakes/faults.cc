@@ -1,0 +1,269 @@
+#include "fakes/faults.h"
+
+#include <algorithm>
+
+#include "fakes/runtimes/runtime.h"
+#include "fakes/snapshot_files.h"
+#include "src/abi/cuda.h"
+#include "src/abi/hip.h"
+#include "src/abi/nvml.h"
+#include "src/host/text.h"
+
+namespace gputwin {
+namespace {
+
+constexpr int kSigsegv = 11;
+
+// Takes ":NUMBER" off the end of `text`. PCI addresses in paths have colons
+// too.
+std::optional<uint64_t> TakeNumber(std::string_view& text) {
+  const size_t colon = text.rfind(':');
+  if (colon == std::string_view::npos) return std::nullopt;
+  const std::string_view digits = text.substr(colon + 1);
+  const std::optional<uint64_t> number =
+      ParseNumber(digits, digits.starts_with("0x") ? 16 : 10);
+  if (number) text = text.substr(0, colon);
+  return number;
+}
+
+// The key of a file that exists.
+absl::StatusOr<std::string> FindFile(std::string_view path,
+                                     const Snapshot& snapshot,
+                                     bool follow_last = true) {
+  const SnapshotFiles files(snapshot);
+  const std::string whole(path);
+  if (!files.Stat(whole).ok() && (follow_last || !files.ReadLink(whole).ok()))
+    return absl::NotFoundError("the machine has no such file");
+  return files.Resolve(whole, follow_last);
+}
+
+void RemoveBelow(const std::string& folder, Snapshot& snapshot) {
+  snapshot.files.erase(snapshot.files.lower_bound(folder + "/"),
+                       snapshot.files.lower_bound(folder + "0"));
+}
+
+absl::Status FileMissing(std::string_view path, Snapshot& snapshot) {
+  const absl::StatusOr<std::string> key =
+      FindFile(path, snapshot, /*follow_last=*/false);
+  if (!key.ok()) return key.status();
+  RemoveBelow(*key, snapshot);
+  snapshot.files[*key] = {.error = "ENOENT"};
+  // Its folder stays, even if this was the only entry.
+  if (!DirName(*key).empty())
+    snapshot.files.try_emplace(std::string(DirName(*key)),
+                               FileRecord{FileRecord::Kind::kDirectory});
+  return absl::OkStatus();
+}
+
+absl::Status FileDenied(std::string_view path, Snapshot& snapshot) {
+  const absl::StatusOr<std::string> key = FindFile(path, snapshot);
+  if (!key.ok()) return key.status();
+  RemoveBelow(*key, snapshot);
+  FileRecord& record =
+      snapshot.files.try_emplace(*key, FileRecord{FileRecord::Kind::kDirectory})
+          .first->second;
+  if (record.kind == FileRecord::Kind::kDevice) {
+    record.access_error = record.open_error = "EACCES";
+    record.mode = 0600;
+  } else {
+    record = {.kind = record.kind, .error = "EACCES"};
+  }
+  return absl::OkStatus();
+}
+
+absl::Status FileTruncated(std::string_view path, Snapshot& snapshot) {
+  const std::optional<uint64_t> size = TakeNumber(path);
+  const absl::StatusOr<std::string> key = FindFile(path, snapshot);
+  if (!key.ok()) return key.status();
+  const auto found = snapshot.files.find(*key);
+  if (found == snapshot.files.end() ||
+      found->second.content.size() <= size.value_or(0)) {
+    return absl::InvalidArgumentError("there is nothing to cut off");
+  }
+  found->second.content.resize(size.value_or(found->second.content.size() / 2));
+  return absl::OkStatus();
+}
+
+struct Installed {
+  const fake::Api* api;
+  LibraryRecord* record;
+};
+
+template <typename Matches>
+absl::StatusOr<Installed> FindInstalled(Snapshot& snapshot,
+                                        std::string_view what,
+                                        Matches matches) {
+  for (const fake::Api* api : fake::Apis()) {
+    if (!matches(*api)) continue;
+    const auto found = snapshot.libraries.find(api->library.id);
+    if (found == snapshot.libraries.end() || found->second.candidates.empty()) {
+      return absl::NotFoundError(
+          Cat("the machine has no ", api->library.id, " library"));
+    }
+    return Installed{api, &found->second};
+  }
+  return absl::InvalidArgumentError(Cat("expected ", what));
+}
+
+// By its id or a file name.
+absl::StatusOr<Installed> FindLibrary(std::string_view name,
+                                      Snapshot& snapshot) {
+  return FindInstalled(
+      snapshot, "hip, hsa, cuda, nvml or level_zero",
+      [name](const fake::Api& api) {
+        return api.library.id == name ||
+               std::ranges::any_of(
+                   api.library.files, [name](std::string_view file) {
+                     return file == name || file.starts_with(Cat(name, "."));
+                   });
+      });
+}
+
+absl::StatusOr<Installed> FindFunction(std::string_view name,
+                                       Snapshot& snapshot) {
+  return FindInstalled(
+      snapshot, "a discovery function of a vendor library, such as cuInit",
+      [name](const fake::Api& api) {
+        return std::ranges::any_of(api.exports,
+                                   [name](const fake::Api::Export& entry) {
+                                     return entry.name == name;
+                                   });
+      });
+}
+
+absl::Status LibraryMissing(std::string_view name, Snapshot& snapshot) {
+  const absl::StatusOr<Installed> library = FindLibrary(name, snapshot);
+  if (library.ok()) *library->record = {};
+  return library.status();
+}
+
+// NVIDIA's toolkit has stubs for linking, in which every call fails.
+absl::Status LibraryStub(std::string_view name, Snapshot& snapshot) {
+  const absl::StatusOr<Installed> library = FindLibrary(name, snapshot);
+  if (!library.ok()) return library.status();
+  const auto& [api, record] = *library;
+  const int status = api == &fake::CudaApi()   ? abi::cuda::kStubLibrary
+                     : api == &fake::NvmlApi() ? abi::nvml::kDriverNotLoaded
+                                               : api->unanswerable;
+  const std::string path =
+      Cat("/usr/local/cuda/lib64/stubs/", BaseName(record->candidates.front()));
+  if (api == &fake::CudaApi() || api == &fake::NvmlApi())
+    record->candidates.insert(record->candidates.begin(), path);
+  record->mapped_files = {record->candidates.front()};
+  for (const fake::Api::Export& entry : api->exports)
+    record->faults[entry.name] = Answer::Status(status);
+  return absl::OkStatus();
+}
+
+absl::Status SymbolMissing(std::string_view name, Snapshot& snapshot) {
+  const absl::StatusOr<Installed> library = FindFunction(name, snapshot);
+  if (!library.ok()) return library.status();
+  auto& symbols = library->record->symbols;
+  if (!symbols) {
+    symbols.emplace();
+    for (const fake::Api::Export& entry : library->api->exports)
+      symbols->insert(entry.name);
+  }
+  return symbols->erase(std::string(name)) > 0
+             ? absl::OkStatus()
+             : absl::NotFoundError("the library lacks it already");
+}
+
+absl::Status CallFails(std::string_view name, Snapshot& snapshot) {
+  const std::optional<uint64_t> status = TakeNumber(name);
+  const absl::StatusOr<Installed> library = FindFunction(name, snapshot);
+  if (!library.ok()) return library.status();
+  if (status == 0 || status > INT32_MAX)
+    return absl::InvalidArgumentError("expected a status above 0");
+  library->record->faults[std::string(name)] = Answer::Status(
+      static_cast<int64_t>(status.value_or(library->api->unanswerable)));
+  return absl::OkStatus();
+}
+
+template <Answer::Ending kEnding, int kCode>
+absl::Status CallEnds(std::string_view name, Snapshot& snapshot) {
+  const absl::StatusOr<Installed> library = FindFunction(name, snapshot);
+  if (library.ok())
+    library->record->faults[std::string(name)] = {.ending = kEnding,
+                                                  .status = kCode};
+  return library.status();
+}
+
+// The libraries were upgraded, and the old kernel module is still loaded.
+absl::Status DriverTooOld(std::string_view, Snapshot& snapshot) {
+  const absl::Status nvidia = CallFails(
+      Query(abi::cuda::kInit.name, abi::cuda::kDriverMismatch), snapshot);
+  if (nvidia.ok()) {
+    for (const char* function :
+         {abi::nvml::kInit.name, abi::nvml::kInitWithFlags.name}) {
+      CallFails(Query(function, abi::nvml::kVersionMismatch), snapshot)
+          .IgnoreError();
+    }
+    for (const auto& [path, start] :
+         {std::pair("/sys/module/nvidia/version", ""),
+          {"/proc/driver/nvidia/version",
+           "NVRM version: NVIDIA UNIX Open Kernel Module for x86_64  "}}) {
+      if (FindFile(path, snapshot).ok())
+        snapshot.files[path].content = Cat(start, "525.60.13\n");
+    }
+  }
+  bool amd = false;
+  for (const char* function :
+       {abi::hip::kInit.name, abi::hip::kGetDeviceCount.name}) {
+    amd |= CallFails(Query(function, abi::hip::kInsufficientDriver), snapshot)
+               .ok();
+  }
+  return nvidia.ok() || amd
+             ? absl::OkStatus()
+             : absl::NotFoundError("the machine has neither CUDA nor HIP");
+}
+
+constexpr FaultKind kKinds[] = {
+    {"file-missing:PATH", "the file or folder is not there", FileMissing},
+    {"file-denied:PATH", "using it gives \"Permission denied\"", FileDenied},
+    {"file-truncated:PATH[:BYTES]", "it ends early, by default halfway",
+     FileTruncated},
+    {"library-missing:LIBRARY",
+     "hip, hsa, cuda, nvml or level_zero is not installed", LibraryMissing},
+    {"library-stub:LIBRARY",
+     "a stub, in which every call fails, is found first", LibraryStub},
+    {"symbol-missing:FUNCTION", "its library does not export it",
+     SymbolMissing},
+    {"call-fails:FUNCTION[:STATUS]", "it returns an error", CallFails},
+    {"call-crashes:FUNCTION", "it raises SIGSEGV",
+     CallEnds<Answer::Ending::kCrashed, kSigsegv>},
+    {"call-hangs:FUNCTION", "it never returns",
+     CallEnds<Answer::Ending::kHung, 0>},
+    {"call-exits:FUNCTION", "it calls exit(1)",
+     CallEnds<Answer::Ending::kExited, 1>},
+    {"driver-too-old", "the kernel driver is older than CUDA or HIP needs",
+     DriverTooOld},
+};
+
+}  // namespace
+
+std::span<const FaultKind> FaultKinds() { return kKinds; }
+
+absl::Status ApplyFault(std::string_view fault, Snapshot& snapshot) {
+  const std::string_view name = fault.substr(0, fault.find_first_of(":="));
+  const FaultKind* kind =
+      std::ranges::find_if(kKinds, [name](const FaultKind& k) {
+        return k.usage.substr(0, k.usage.find(':')) == name;
+      });
+  absl::Status status;
+  if (kind == std::end(kKinds)) {
+    status = absl::InvalidArgumentError(
+        "no such kind; 'gputwin machines --faults' lists them");
+  } else if (Contains(kind->usage, ":") != (name.size() + 1 < fault.size())) {
+    status = absl::InvalidArgumentError(Cat("expected ", kind->usage));
+  } else {
+    status = kind->apply(fault.substr(std::min(name.size() + 1, fault.size())),
+                         snapshot);
+  }
+  return status.ok()
+             ? status
+             : absl::Status(status.code(),
+                            Cat("fault \"", fault, "\": ", status.message()));
+}
+
+}  // namespace gputwin
