@@ -49,6 +49,8 @@ void EnterUsersDirectory();
 
 // The real path of this executable.
 absl::StatusOr<std::string> ExecutablePath();
+// The path by which it was started, which may be a link.
+absl::StatusOr<std::string> InvokedPath();
 
 }  // namespace gputwin
 

@@ -1,6 +1,7 @@
 #include "src/host/local_files.h"
 
 #include <fcntl.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 
@@ -151,6 +152,12 @@ void EnterUsersDirectory() {
 
 absl::StatusOr<std::string> ExecutablePath() {
   return LocalFiles().ReadLink("/proc/self/exe");
+}
+
+absl::StatusOr<std::string> InvokedPath() {
+  const auto* path = reinterpret_cast<const char*>(getauxval(AT_EXECFN));
+  if (path == nullptr) return LastError();
+  return Contains(path, "/") ? path : Cat("./", path);
 }
 
 }  // namespace gputwin

@@ -1,0 +1,169 @@
+#include "src/inventory/difference.h"
+
+#include <algorithm>
+
+#include "src/host/text.h"
+#include "src/inventory/merge.h"
+
+namespace gputwin {
+namespace {
+
+using Value = std::optional<std::string>;
+
+constexpr std::string_view kDeviceFacts[] = {
+    fact::kTarget.name,      fact::kProduct.name,      fact::kPciAddress.name,
+    fact::kPciDeviceId.name, fact::kMemoryBytes.name,  fact::kComputeUnits.name,
+    fact::kPartition.name,   fact::kSramecc.name,      fact::kXnack.name,
+    fact::kMig.name,         fact::kKernelDriver.name, fact::kUsable.name,
+    fact::kVisible.name,     "pci.vbios_version",      "kfd.fw_version"};
+
+constexpr std::string_view kVariablePrefixes[] = {
+    "CUDA_", "GPU_",  "HIP_", "HSA_",           "NVIDIA_VISIBLE",
+    "ROCM_", "ROCR_", "ZE_",  "LD_LIBRARY_PATH"};
+
+Value ValueOf(const Facts& facts, std::string_view name) {
+  const Fact* fact = facts.Find(name);
+  return fact == nullptr ? std::nullopt : Value(fact->ToString());
+}
+
+class Comparer {
+ public:
+  // Returns whether both sides have a value. `group` names the gap otherwise.
+  bool Add(const std::string& subject, const Value& a, const Value& b,
+           std::string_view group) {
+    if (a && b && a != b) comparison_.differences.push_back({subject, *a, *b});
+    if (a.has_value() != b.has_value() &&
+        std::ranges::count(comparison_.not_compared, group) == 0) {
+      comparison_.not_compared.emplace_back(group);
+    }
+    return a && b;
+  }
+
+  Comparison Take() { return std::move(comparison_); }
+
+ private:
+  Comparison comparison_;
+};
+
+std::vector<Device> WithoutUuids(std::vector<Device> devices) {
+  for (Device& device : devices)
+    device.facts.all().erase(std::string(fact::kUuid.name));
+  return devices;
+}
+
+// Pairs by address, and what is left over in order, within each vendor.
+std::vector<std::optional<size_t>> Pair(const std::vector<Device>& a,
+                                        const std::vector<Device>& b) {
+  std::vector<std::optional<size_t>> in_b = MatchDevices(b, a);
+  std::vector<bool> taken(b.size());
+  for (const std::optional<size_t> match : in_b) {
+    if (match) taken[*match] = true;
+  }
+  size_t next = 0;
+  for (size_t i = 0; i < a.size(); ++i) {
+    while (next < b.size() && (taken[next] || b[next].vendor < a[i].vendor))
+      ++next;
+    if (!in_b[i] && next < b.size() && b[next].vendor == a[i].vendor)
+      in_b[i] = next++;
+  }
+  return in_b;
+}
+
+void CompareDevices(const std::vector<Device>& a, const std::vector<Device>& b,
+                    Comparer& comparer) {
+  const auto name = [](const Device& device) {
+    return device.Describe().substr(4);
+  };
+  const std::vector<std::optional<size_t>> in_b = Pair(a, b);
+  std::vector<bool> paired(b.size());
+  for (size_t i = 0; i < a.size(); ++i) {
+    if (!in_b[i]) {
+      comparer.Add(Cat("GPU ", i), name(a[i]), "none", "");
+      continue;
+    }
+    paired[*in_b[i]] = true;
+    for (const std::string_view fact : kDeviceFacts) {
+      comparer.Add(Cat("GPU ", i, " ", fact), ValueOf(a[i].facts, fact),
+                   ValueOf(b[*in_b[i]].facts, fact), fact);
+    }
+  }
+  for (size_t i = 0; i < b.size(); ++i) {
+    if (!paired[i]) comparer.Add(Cat("GPU ", i), "none", name(b[i]), "");
+  }
+}
+
+Value StateOf(const ProbeResult& source) {
+  switch (source.state) {
+    case ProbeResult::State::kAnswered:
+      return "works";
+    case ProbeResult::State::kAbsent:
+      return "absent";
+    case ProbeResult::State::kFailed:
+      return Cat("fails: ", source.findings.front().message);
+    case ProbeResult::State::kNotRecorded:
+      break;
+  }
+  return std::nullopt;
+}
+
+void CompareSources(const Inventory& a, const Inventory& b,
+                    Comparer& comparer) {
+  for (const ProbeResult& ours : a.sources) {
+    const ProbeResult& theirs = *b.Source(ours.source);
+    const std::string subject = Cat(
+        FindBackend(ours.source)->library == nullptr ? "kernel " : "library ",
+        ours.source);
+    comparer.Add(subject, StateOf(ours), StateOf(theirs), subject);
+    if (ours.state != theirs.state) continue;
+    for (const auto& [label, key] : {std::pair(" file", fact::kLibraryPath),
+                                     std::pair(" version", fact::kVersion)}) {
+      comparer.Add(subject + label, ours.system.Get(key),
+                   theirs.system.Get(key), subject + label);
+    }
+  }
+}
+
+void CompareVariables(const std::optional<Variables>& a,
+                      const std::optional<Variables>& b, Comparer& comparer) {
+  if (!comparer.Add("", a ? Value("") : std::nullopt,
+                    b ? Value("") : std::nullopt, "variables"))
+    return;
+  const auto shown = [](const Variables& variables, const std::string& name) {
+    return variables.contains(name) ? Cat("\"", variables.at(name), "\"")
+                                    : "unset";
+  };
+  Variables all = *a;
+  all.insert(b->begin(), b->end());
+  for (const auto& [name, value] : all)
+    comparer.Add("variable " + name, shown(*a, name), shown(*b, name), "");
+}
+
+}  // namespace
+
+MachineSummary Summarise(const Host& host, std::chrono::milliseconds timeout) {
+  MachineSummary summary{Survey(host, timeout), Variables()};
+  for (const std::string_view prefix : kVariablePrefixes) {
+    absl::StatusOr<Variables> some = host.environment().GetVariables(prefix);
+    if (!some.ok()) return {std::move(summary.inventory)};
+    summary.variables->merge(*some);
+  }
+  return summary;
+}
+
+Comparison Compare(const MachineSummary& a, const MachineSummary& b) {
+  Comparer comparer;
+  CompareDevices(WithoutUuids(a.inventory.devices),
+                 WithoutUuids(b.inventory.devices), comparer);
+  Facts::Map names = a.inventory.platform.all();
+  names.insert(b.inventory.platform.all().begin(),
+               b.inventory.platform.all().end());
+  for (const auto& [name, fact] : names) {
+    comparer.Add(name, ValueOf(a.inventory.platform, name),
+                 ValueOf(b.inventory.platform, name), name);
+  }
+  CompareSources(a.inventory, b.inventory, comparer);
+  CompareVariables(a.variables, b.variables, comparer);
+  return comparer.Take();
+}
+
+}  // namespace gputwin

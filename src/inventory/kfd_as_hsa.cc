@@ -1,0 +1,142 @@
+#include "src/inventory/kfd_as_hsa.h"
+
+#include "src/abi/hsa.h"
+#include "src/host/text.h"
+#include "src/target/pci_ids.h"
+
+namespace gputwin {
+namespace {
+
+namespace hsa = abi::hsa;
+
+// The attributes that ROCr takes from KFD as they are.
+constexpr std::pair<std::string_view, std::string_view> kCopied[] = {
+    {"hsa.node", "kfd.node"},
+    {"hsa.driver_node_id", "kfd.node"},
+    {"hsa.chip_id", "kfd.device_id"},
+    {"hsa.bdfid", "kfd.location_id"},
+    {"hsa.num_simds_per_cu", "kfd.simd_per_cu"},
+    {"hsa.num_shader_arrays_per_se", "kfd.simd_arrays_per_engine"},
+    {"hsa.cacheline_size", "kfd.cache_line_size"},
+    {"hsa.wavefront_size", "wavefront_size"},
+    {"hsa.ucode_version", "kfd.fw_version"},
+    {"hsa.sdma_ucode_version", "kfd.sdma_fw_version"},
+};
+
+std::optional<uint64_t> Times(std::optional<uint64_t> a,
+                              std::optional<uint64_t> b) {
+  return a && b ? std::optional(*a * *b) : std::nullopt;
+}
+
+void AddPool(Facts& facts, uint64_t segment, uint64_t flags,
+             std::optional<uint64_t> size) {
+  if (!size) return;
+  const uint64_t index = facts.Number("hsa.pool_count").value_or(0);
+  facts.SetNumber("hsa.pool_count", index + 1);
+  facts.SetNumber(Cat("hsa.pool.", index, ".segment"), segment);
+  facts.SetNumber(Cat("hsa.pool.", index, ".global_flags"), flags);
+  facts.SetNumber(Cat("hsa.pool.", index, ".size"), size);
+}
+
+void AddCommon(Facts& facts, uint64_t device_type) {
+  facts.SetNumber("hsa.device", device_type);
+  facts.SetNumber("hsa.feature", device_type == hsa::kGpu ? 1 : 0);
+  for (const auto& [to, from] : kCopied)
+    facts.SetNumber(to, facts.Number(from));
+  for (int level = 1; level <= 3; ++level) {
+    facts.SetNumber(
+        Cat("hsa.cache_size.", level - 1),
+        Times(facts.Number(Cat("kfd.l", level, "_cache_kib")), 1024));
+  }
+  if (const auto capability = facts.Number("kfd.capability")) {
+    facts.SetNumber("hsa.asic_revision", *capability >> 22 & 15);
+    facts.SetNumber("hsa.max_address_watch_points",
+                    uint64_t{1} << (*capability >> 8 & 15));
+  }
+  const uint64_t arrays_per_engine =
+      facts.Number("kfd.simd_arrays_per_engine").value_or(0);
+  if (const auto arrays = facts.Number("kfd.array_count")) {
+    facts.SetNumber("hsa.num_shader_engines",
+                    arrays_per_engine == 0 ? 0 : *arrays / arrays_per_engine);
+  }
+}
+
+std::optional<std::string> CpuName(const FileSystem& files) {
+  const std::string text = files.Read("/proc/cpuinfo").value_or("");
+  for (const std::string_view line : Split(text, "\n")) {
+    if (line.starts_with("model name"))
+      return std::string(Trim(line.substr(line.find(':') + 1)));
+  }
+  return std::nullopt;
+}
+
+void AddCpu(Facts& facts, const std::optional<std::string>& name) {
+  AddCommon(facts, hsa::kCpu);
+  facts.SetText("hsa.name", name);
+  facts.SetText("hsa.product_name", name);
+  facts.SetText("hsa.uuid", "CPU-XX");
+  facts.SetText("hsa.vendor_name", "CPU");
+  facts.SetNumber("hsa.compute_unit_count",
+                  facts.Number("kfd.cpu_cores_count"));
+  facts.SetNumber("hsa.max_clock_frequency",
+                  facts.Number("kfd.max_engine_clk_ccompute"));
+  AddPool(facts, hsa::kSegmentGlobal, hsa::kPoolFine,
+          facts.Get(fact::kMemoryBytes));
+}
+
+void AddGpu(Device& gpu) {
+  Facts& facts = gpu.facts;
+  AddCommon(facts, hsa::kGpu);
+  if (const auto known =
+          FindPciGpu(PciIdOfVendor(Vendor::kAmd),
+                     facts.Get(fact::kPciDeviceId).value_or(0))) {
+    facts.Set(
+        fact::kProduct,
+        Cat("AMD ", known->product.empty() ? known->chip : known->product),
+        Basis::kInferred, "pci");
+  }
+  facts.SetText("hsa.product_name", facts.Get(fact::kProduct));
+  facts.SetText("hsa.uuid", facts.Get(fact::kUuid).value_or("GPU-XX"));
+  facts.SetText("hsa.vendor_name", "AMD");
+  facts.SetNumber("hsa.compute_unit_count", facts.Get(fact::kComputeUnits));
+  facts.SetNumber("hsa.max_clock_frequency", facts.Get(fact::kClockMhz));
+  facts.SetNumber("hsa.max_waves_per_cu",
+                  Times(facts.Number("kfd.max_waves_per_simd"),
+                        facts.Number("kfd.simd_per_cu")));
+  AddPool(facts, hsa::kSegmentGlobal, hsa::kPoolCoarse,
+          facts.Get(fact::kMemoryBytes));
+  AddPool(facts, hsa::kSegmentGroup, 0, facts.Get(fact::kSharedMemoryBytes));
+  if (gpu.target().empty()) return;
+  facts.SetText("hsa.name", gpu.target());
+  facts.SetNumber("hsa.isa_count", 1);
+  facts.SetText("hsa.isa.0.name",
+                Cat(hsa::kIsaPrefix, gpu.TargetWithFeatures()));
+}
+
+void MarkDerived(Facts& facts) {
+  for (auto& [name, fact] : facts.all()) {
+    if (fact.source.empty()) fact = {fact.value, Basis::kInferred, "kfd"};
+  }
+}
+
+}  // namespace
+
+ProbeResult KfdAsHsa(ProbeResult kfd, const FileSystem& files) {
+  kfd.source = "hsa";
+  kfd.findings.clear();
+  const std::optional<std::string> cpu_name = CpuName(files);
+  uint64_t index = 0;
+  for (Facts& cpu : kfd.other_agents) {
+    AddCpu(cpu, cpu_name);
+    cpu.SetNumber("hsa.index", index++);
+    MarkDerived(cpu);
+  }
+  for (Device& gpu : kfd.devices) {
+    AddGpu(gpu);
+    gpu.facts.SetNumber("hsa.index", index++);
+    MarkDerived(gpu.facts);
+  }
+  return kfd;
+}
+
+}  // namespace gputwin

@@ -1,0 +1,103 @@
+#include "src/inventory/program_view.h"
+
+#include <algorithm>
+
+#include "src/inventory/asker.h"
+#include "src/inventory/environment.h"
+#include "src/inventory/kfd_as_hsa.h"
+#include "src/inventory/merge.h"
+
+namespace gputwin {
+namespace {
+
+bool IsInstalled(const ProbeResult& runtime) {
+  return runtime.state == ProbeResult::State::kAnswered ||
+         runtime.state == ProbeResult::State::kFailed;
+}
+
+// `chains` starts with HSA's.
+Inventory ViewThroughHsa(const Host& host, std::span<const Chain> chains,
+                         std::chrono::milliseconds timeout) {
+  Asker asker(host, {.all_facts = true}, timeout);
+  std::vector<std::vector<ProbeResult>> results = asker.Ask(chains);
+  if (results[0][0].state != ProbeResult::State::kAnswered) {
+    ProbeResult kfd = asker.Ask("kfd");
+    if (!IsInstalled(results[0][0]) &&
+        kfd.state == ProbeResult::State::kAnswered) {
+      ProbeResult seen = kfd;
+      seen.devices = ApplyVisibility(
+          kfd.devices, VisibleOfKfd(host, kfd, AmdRuntime::kHsa, asker));
+      results[0][0] = KfdAsHsa(std::move(seen), host.files());
+    }
+    results[0].push_back(std::move(kfd));
+  }
+  std::vector<Device> devices;
+  for (const std::vector<ProbeResult>& chain : results)
+    devices.insert(devices.end(), chain[0].devices.begin(),
+                   chain[0].devices.end());
+  Inventory inventory = asker.Gather(std::move(results));
+  inventory.devices = std::move(devices);
+  return inventory;
+}
+
+// The original applies the plain override to KFD's list, and no other variable.
+void ApplyOverride(const Host& host, Inventory& inventory) {
+  const std::optional<std::string> value =
+      host.environment().Get("HSA_OVERRIDE_GFX_VERSION");
+  if (!value) return;
+  const std::optional<std::string> processor =
+      visibility::ParseOverride(*value);
+  if (!processor) {
+    inventory.findings.push_back(
+        {"override-malformed", "HSA_OVERRIDE_GFX_VERSION",
+         "\"" + *value + "\" is not like 10.3.0, and is ignored"});
+  }
+  for (Device& gpu : inventory.devices) {
+    if (processor && !processor->empty())
+      gpu.facts.Set(fact::kTarget, processor, Basis::kRead,
+                    "HSA_OVERRIDE_GFX_VERSION");
+  }
+}
+
+}  // namespace
+
+Inventory HsaView(const Host& host, std::chrono::milliseconds timeout) {
+  const Chain chains[] = {{{"hsa"}}};
+  return ViewThroughHsa(host, chains, timeout);
+}
+
+Inventory OffloadView(const Host& host, std::chrono::milliseconds timeout) {
+  const Chain chains[] = {{{"hsa"}}, {{"cuda"}}};
+  Inventory inventory = ViewThroughHsa(host, chains, timeout);
+  AssignUids(inventory.devices);
+  return inventory;
+}
+
+Inventory EnumeratorView(const Host& host, std::chrono::milliseconds timeout) {
+  const auto names_all = [](ProbeResult& result) {
+    std::erase_if(result.devices,
+                  [](const Device& gpu) { return gpu.vendor != Vendor::kAmd; });
+    const bool some_unnamed = std::ranges::any_of(
+        result.devices, [](const Device& gpu) { return gpu.target().empty(); });
+    return result.NamesGpu() && (result.source != "pci" || !some_unnamed);
+  };
+  Asker asker(host, {}, timeout);
+  const Chain chains[] = {
+      {.backends = {"kfd", "pci", "hsa", "hip"}, .settles = names_all}};
+  Inventory inventory = asker.Gather(asker.Ask(chains));
+  // If no runtime answers either, the ids that are known are better than none.
+  const ProbeResult& last = inventory.sources.back();
+  inventory.devices =
+      (last.NamesGpu() ? last : *inventory.Source("pci")).devices;
+  if (last.source == "kfd") ApplyOverride(host, inventory);
+  for (const Device& gpu : inventory.devices) {
+    if (gpu.target().empty() && !last.NamesGpu()) {
+      inventory.findings.push_back(
+          {"pci-gpu-unnamed", gpu.Describe(),
+           "its id is not known, and no runtime names it"});
+    }
+  }
+  return inventory;
+}
+
+}  // namespace gputwin

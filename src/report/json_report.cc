@@ -1,0 +1,135 @@
+#include "src/report/json_report.h"
+
+#include "nlohmann/json.hpp"
+
+namespace gputwin {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+// Raised when a key is removed or changes its meaning, not when one is added.
+constexpr int kSchemaVersion = 1;
+
+Json NewReport() { return {{"schema_version", kSchemaVersion}}; }
+
+std::string Finish(const Json& report) {
+  return report.dump(2, ' ', /*ensure_ascii=*/true,
+                     Json::error_handler_t::replace) +
+         "\n";
+}
+
+template <typename Range, typename Convert>
+Json ListOf(const Range& items, Convert convert) {
+  Json list = Json::array();
+  for (const auto& item : items) list.push_back(convert(item));
+  return list;
+}
+
+Json Nullable(const std::optional<uint64_t>& number) {
+  return number ? Json(*number) : Json();
+}
+
+Json ValueOf(const Fact* fact) {
+  if (fact == nullptr) return nullptr;
+  return std::visit([](const auto& value) { return Json(value); }, fact->value);
+}
+
+Json FactsJson(const Facts& facts) {
+  Json::object_t object;
+  object.reserve(facts.all().size());
+  for (const auto& [name, fact] : facts.all()) {
+    // The names are distinct already, so this skips the search for each.
+    object.emplace_back(name, Json{{"value", ValueOf(&fact)},
+                                   {"source", fact.source},
+                                   {"basis", BasisName(fact.basis)}});
+  }
+  return object;
+}
+
+Json FindingJson(const Finding& finding) {
+  return {{"code", finding.code},
+          {"severity", SeverityName(finding.severity)},
+          {"source", finding.source},
+          {"subject", finding.subject},
+          {"message", finding.message}};
+}
+
+Json DevicesJson(const Inventory& inventory) {
+  size_t index = 0;
+  return ListOf(inventory.devices, [&](const Device& device) {
+    Json object = {{"index", index++},
+                   {"vendor", VendorName(device.vendor)},
+                   {"state", StateOf(device)}};
+    for (const std::string_view name :
+         {fact::kTarget.name, fact::kProduct.name, fact::kUid.name,
+          fact::kPciAddress.name, fact::kMemoryBytes.name,
+          fact::kComputeUnits.name}) {
+      object[std::string(name)] = ValueOf(device.facts.Find(name));
+    }
+    object["facts"] = FactsJson(device.facts);
+    object["links"] = ListOf(device.links, [](const Link& link) -> Json {
+      return {{"type", link.type},
+              {"to_node", link.to_node},
+              {"weight", Nullable(link.weight)},
+              {"bandwidth_mb_per_s", Nullable(link.bandwidth)}};
+    });
+    return object;
+  });
+}
+
+}  // namespace
+
+std::string ArchJson(const Inventory& inventory,
+                     std::span<const ListedTarget> targets, bool from_fallback,
+                     std::span<const std::string> reasons) {
+  Json report = NewReport();
+  report["targets"] =
+      ListOf(targets, [](const ListedTarget& target) { return target.name; });
+  report["from_fallback"] = from_fallback;
+  report["devices"] = DevicesJson(inventory);
+  report["findings"] = ListOf(inventory.findings, FindingJson);
+  report["reasons"] = ListOf(reasons, std::identity());
+  return Finish(report);
+}
+
+std::string InfoJson(const Inventory& inventory) {
+  Json report = NewReport();
+  report["modelled"] = inventory.provenance.modelled;
+  report["machine"] = FactsJson(inventory.platform);
+  report["sources"] =
+      ListOf(inventory.sources, [](const ProbeResult& source) -> Json {
+        constexpr const char* kStates[] = {"answered", "absent", "not recorded",
+                                           "failed"};
+        return {{"name", source.source},
+                {"state", kStates[static_cast<int>(source.state)]},
+                {"facts", FactsJson(source.system)}};
+      });
+  report["devices"] = DevicesJson(inventory);
+  report["findings"] = ListOf(inventory.findings, FindingJson);
+  report["gaps"] = inventory.provenance.gaps;
+  return Finish(report);
+}
+
+std::string DiffJson(const Comparison& comparison) {
+  Json report = NewReport();
+  report["differences"] =
+      ListOf(comparison.differences, [](const Difference& difference) -> Json {
+        return {{"subject", difference.subject},
+                {"a", difference.a},
+                {"b", difference.b}};
+      });
+  report["not_compared"] = comparison.not_compared;
+  return Finish(report);
+}
+
+std::string TableJson(std::string_view name, const Table& table) {
+  Json report = NewReport();
+  report[std::string(name)] = ListOf(table.rows(), [&](const Table::Row& row) {
+    Json object;
+    for (size_t i = 0; i < row.size(); ++i) object[table.header()[i]] = row[i];
+    return object;
+  });
+  return Finish(report);
+}
+
+}  // namespace gputwin

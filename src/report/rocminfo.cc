@@ -1,0 +1,254 @@
+#include "src/report/rocminfo.h"
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "src/abi/hsa.h"
+#include "src/host/errors.h"
+#include "src/host/text.h"
+#include "src/inventory/platform.h"
+#include "src/report/rocminfo_printer.h"
+#include "src/report/table.h"
+
+namespace gputwin {
+namespace {
+
+namespace hsa = abi::hsa;
+using Printer = RocminfoPrinter;
+
+void PrintSystem(Printer p) {
+  for (const char* line : {"=====================", "HSA System Attributes",
+                           "====================="})
+    p.Heading(line);
+  const auto version = [&](std::string_view name) -> Printer::Value {
+    const auto major = p.Number(Cat(name, "_major"));
+    const auto minor = p.Number(Cat(name, "_minor"));
+    return major && minor ? Printer::Value(Cat(*major, ".", *minor))
+                          : std::nullopt;
+  };
+  p.Unpadded("Runtime Version:", version("version").value_or("Unknown"));
+  p.Unpadded("Runtime Ext Version:", version("ext_version"));
+  const auto hertz = p.Number("timestamp_frequency");
+  p.Unpadded("System Timestamp Freq.:",
+             hertz ? Cat(*hertz / 1'000'000, ".",
+                         absl::Dec(*hertz % 1'000'000, absl::kZeroPad6), "MHz")
+                   : "Unknown");
+  const auto wait = p.Number("signal_max_wait");
+  p.Unpadded(
+      "Sig. Max Wait Duration:",
+      wait ? Cat(*wait, " (0x", absl::AsciiStrToUpper(Cat(absl::Hex(*wait))),
+                 ") (timestamp count)")
+           : "Unknown");
+  p.Line("Machine Model:", p.Word("machine_model", {"SMALL", "LARGE"}));
+  p.Line("System Endianness:", p.Word("endianness", {"LITTLE", "BIG"}));
+  p.Unpadded("Mwaitx:", p.Word("mwaitx_enabled", {"DISABLED", "ENABLED"}));
+  p.Unpadded("XNACK enabled:", p.Word("xnack_enabled", {"NO", "YES"}));
+  p.Unpadded("DMAbuf Support:", p.Word("dmabuf_supported", {"NO", "YES"}));
+  p.Unpadded("VMM Support:",
+             p.Word("virtual_mem_api_supported", {"NO", "YES"}));
+}
+
+Printer::Value Segment(const Printer& pool) {
+  if (pool.Number("segment") != hsa::kSegmentGlobal)
+    return pool.Word("segment", {"GLOBAL", "READONLY", "PRIVATE", "GROUP"});
+  constexpr std::pair<int, std::string_view> kFlags[] = {
+      {hsa::kPoolKernarg, "KERNARG"},
+      {hsa::kPoolFine, "FINE GRAINED"},
+      {hsa::kPoolCoarse, "COARSE GRAINED"},
+      {hsa::kPoolExtendedFine, "EXTENDED FINE GRAINED"}};
+  std::vector<std::string_view> names;
+  for (const auto& [flag, name] : kFlags) {
+    if ((pool.Number("global_flags").value_or(0) & flag) != 0)
+      names.push_back(name);
+  }
+  return "GLOBAL; FLAGS: " + Join(names, ", ");
+}
+
+void PrintPool(Printer p) {
+  p.Line("Segment:", Segment(p));
+  p.Line("Size:", p.Kilobytes("size", /*with_hex=*/true));
+  p.Line("Allocatable:", p.Truth("runtime_alloc_allowed"));
+  p.Line("Alloc Granule:", p.Kilobytes("runtime_alloc_granule"));
+  p.LineIfKnown("Alloc Recommended Granule:",
+                p.Kilobytes("runtime_alloc_rec_granule"));
+  p.Line("Alloc Alignment:", p.Kilobytes("runtime_alloc_alignment"));
+  p.Line("Accessible by all:", p.Truth("accessible_by_all"));
+}
+
+// "Workgroup" and "workgroup", or "Grid" and "grid".
+void PrintSizes(Printer& p, std::string_view label, std::string_view name) {
+  p.Line(Cat(label, " Max Size:"), p.WithHex(Cat(name, "_max_size")));
+  p.Heading(Cat(label, " Max Size per Dimension:"));
+  Printer sides = p.Nested();
+  for (int i = 0; i < 3; ++i)
+    sides.Line(std::string(1, "xyz"[i]), p.WithHex(Cat(name, "_max_dim.", i)));
+}
+
+void PrintIsa(Printer p) {
+  p.Line("Name:", p.Text("name"));
+  p.Line("Machine Models:",
+         p.Words("machine_models",
+                 {"HSA_MACHINE_MODEL_SMALL", "HSA_MACHINE_MODEL_LARGE"}));
+  p.Line("Profiles:",
+         p.Words("profiles", {"HSA_PROFILE_BASE", "HSA_PROFILE_FULL"}));
+  for (const char* name : {"default_float_rounding_modes",
+                           "base_profile_default_float_rounding_modes"}) {
+    p.Line("Default Rounding Mode:",
+           p.Words(name, {"DEFAULT", "ZERO", "NEAR"}));
+  }
+  p.Line("Fast f16:", p.Truth("fast_f16_operation"));
+  PrintSizes(p, "Workgroup", "workgroup");
+  PrintSizes(p, "Grid", "grid");
+  p.Line("FBarrier Max Size:", p.Decimal("fbarrier_max_size"));
+}
+
+void PrintParts(Printer& agent, std::string_view label, std::string_view name,
+                void (*print)(Printer)) {
+  agent.Heading(Cat(label, " Info:"));
+  Printer list = agent.Nested();
+  for (uint64_t i = 0; i < agent.Number(Cat(name, "_count")).value_or(0); ++i) {
+    list.Heading(Cat(label, " ", i + 1));
+    print(list.Nested(Cat(name, ".", i, ".")));
+  }
+}
+
+void PrintIdentity(Printer& p) {
+  p.Line("Name:", p.Text("name"));
+  p.Line("Uuid:", p.Text("uuid"));
+  p.Line("Marketing Name:", p.Text("product_name"));
+  p.Line("Vendor Name:", p.Text("vendor_name"));
+  p.Line("Feature:", p.Word("feature", {"None specified", "KERNEL_DISPATCH",
+                                        "AGENT_DISPATCH",
+                                        "KERNEL_DISPATCH & AGENT_DISPATCH"}));
+  p.Line("Profile:", p.Word("profile", {"BASE_PROFILE", "FULL_PROFILE"}));
+  p.Line("Float Round Mode:", p.Word("default_float_rounding_mode",
+                                     {"Not Supported", "ZERO", "NEAR"}));
+  p.Line("Max Queue Number:", p.WithHex("queues_max"));
+  p.Line("Queue Min Size:", p.WithHex("queue_min_size"));
+  p.Line("Queue Max Size:", p.WithHex("queue_max_size"));
+  p.Line("Queue Type:", p.Word("queue_type", {"MULTI", "SINGLE"}));
+  p.Line("Node:", p.Decimal("node"));
+  p.Line("Device Type:", p.Word("device", {"CPU", "GPU", "DSP", "DSP"}));
+}
+
+void PrintChip(Printer& p) {
+  p.Heading("Cache Info:");
+  Printer caches = p.Nested();
+  for (int level = 0; level < 4; ++level) {
+    const std::string name = Cat("cache_size.", level);
+    if (p.Number(name).value_or(0) != 0)
+      caches.Line(Cat("L", level + 1, ":"),
+                  p.Kilobytes(name, /*with_hex=*/true));
+  }
+  p.Line("Chip ID:", p.WithHex("chip_id"));
+  p.LineIfKnown("ASIC Revision:", p.WithHex("asic_revision"));
+  p.Line("Cacheline Size:", p.WithHex("cacheline_size"));
+  p.Line("Max Clock Freq. (MHz):", p.Decimal("max_clock_frequency"));
+  p.Line("BDFID:", p.Decimal("bdfid"));
+  p.Line("Internal Node ID:", p.Decimal("driver_node_id"));
+  p.Line("Compute Unit:", p.Decimal("compute_unit_count"));
+  p.Line("SIMDs per CU:", p.Decimal("num_simds_per_cu"));
+  p.Line("Shader Engines:", p.Decimal("num_shader_engines"));
+  p.Line("Shader Arrs. per Eng.:", p.Decimal("num_shader_arrays_per_se"));
+  p.Line("WatchPts on Addr. Ranges:", p.Decimal("max_address_watch_points"));
+  if (p.Number("device") == hsa::kGpu)
+    p.LineIfKnown("Coherent Host Access:", p.Truth("svm_direct_host_access"));
+  if (const auto bits = p.Number("memory_properties.0"))
+    p.Unpadded("Memory Properties:",
+               (*bits >> hsa::kIsApuBit & 1) != 0 ? "APU" : "");
+  p.Unpadded("Features:",
+             p.Word("feature", {"None", "KERNEL_DISPATCH ", "AGENT_DISPATCH",
+                                "KERNEL_DISPATCH AGENT_DISPATCH"})
+                 .value_or("Unknown"));
+}
+
+void PrintDispatch(Printer& p) {
+  p.Line("Fast F16 Operation:", p.Truth("fast_f16_operation"));
+  p.Line("Wavefront Size:", p.WithHex("wavefront_size"));
+  PrintSizes(p, "Workgroup", "workgroup");
+  const auto waves = p.Number("max_waves_per_cu");
+  const auto wave_size = p.Number("wavefront_size");
+  p.Line("Max Waves Per CU:", p.WithHex("max_waves_per_cu"));
+  p.Line("Max Work-item Per CU:",
+         waves && wave_size
+             ? Printer::Value(Printer::WithHex(*waves * *wave_size))
+             : std::nullopt);
+  PrintSizes(p, "Grid", "grid");
+  p.Line("Max fbarriers/Workgrp:", p.Decimal("fbarrier_max_size"));
+  p.LineIfKnown("Packet Processor uCode::", p.Decimal("ucode_version"));
+  p.LineIfKnown("SDMA engine uCode::", p.Decimal("sdma_ucode_version"));
+  p.LineIfKnown("IOMMU Support::", p.Word("iommu_support", {"None", "V2"}));
+}
+
+void PrintAgents(const ProbeResult& runtime, std::string& text) {
+  std::vector<const Facts*> agents;
+  agents.reserve(runtime.other_agents.size() + runtime.devices.size());
+  for (const Facts& agent : runtime.other_agents) agents.push_back(&agent);
+  for (const Device& gpu : runtime.devices) agents.push_back(&gpu.facts);
+  std::ranges::sort(agents, {}, [](const Facts* agent) {
+    return agent->Number("hsa.index");
+  });
+
+  Printer top(runtime.system, text);
+  for (const char* line : {"==========", "HSA Agents", "=========="})
+    top.Heading(line);
+  for (size_t i = 0; i < agents.size(); ++i) {
+    for (const std::string& line :
+         {Cat("*******"), Cat("Agent ", i + 1), Cat("*******")})
+      top.Heading(line);
+    Printer p = Printer(*agents[i], text).Nested();
+    PrintIdentity(p);
+    PrintChip(p);
+    if ((p.Number("feature").value_or(0) & 1) != 0) PrintDispatch(p);
+    PrintParts(p, "Pool", "pool", PrintPool);
+    PrintParts(p, "ISA", "isa", PrintIsa);
+  }
+  top.Heading("*** Done ***");
+}
+
+}  // namespace
+
+RocminfoReport Rocminfo(const Inventory& inventory,
+                        const absl::Status& kfd_access, bool colour) {
+  const auto line = [colour](std::string_view words, std::string_view style) {
+    return Styled(Printable(words), style, colour) + "\n";
+  };
+  const ProbeResult& runtime = *inventory.Source("hsa");
+  const bool wsl = inventory.platform.Get(fact::kWsl) == true;
+  const std::optional<std::string> version =
+      inventory.platform.Get(fact::kAmdgpuDriver);
+  std::string text = line(
+      wsl ? "WSL environment detected."
+          : Cat("ROCk module ", version ? Cat("version ", *version, " ") : "",
+                "is loaded"),
+      "37");
+  if (runtime.state == ProbeResult::State::kAnswered) {
+    PrintSystem(Printer(runtime.system, text));
+    text += "\n";
+    PrintAgents(runtime, text);
+    return {std::move(text)};
+  }
+
+  const ProbeResult::State kfd = inventory.Source("kfd")->state;
+  if (!wsl && kfd == ProbeResult::State::kAbsent)
+    return {line("ROCk module is NOT loaded, possibly no GPU devices", kRed),
+            1};
+  if (runtime.state != ProbeResult::State::kFailed)
+    return {
+        line("Neither an HSA runtime nor the KFD topology is available", kRed),
+        1};
+  if (!wsl && !kfd_access.ok() && !IsNotRecorded(kfd_access)) {
+    return {text + line(Cat("Unable to open /dev/kfd read-write: ",
+                            kfd_access.message()),
+                        kRed),
+            1};
+  }
+  // The original exits with the low byte of HSA's status.
+  const Finding& failure = runtime.findings.front();
+  const int status = static_cast<int>(failure.status & 0xff);
+  return {text + line(Cat("hsa api call failure at: ", failure.subject), kRed) +
+              line(Cat("Call returned ", failure.message), kRed),
+          status == 0 ? 1 : status};
+}
+
+}  // namespace gputwin
