@@ -1,0 +1,132 @@
+// `gputwin arch`, also known as offload-arch.
+
+#include <algorithm>
+
+#include "src/host/text.h"
+#include "src/inventory/inventory.h"
+#include "src/report/json_report.h"
+#include "src/report/no_gpu.h"
+#include "src/report/target_list.h"
+#include "tools/cli/commands.h"
+#include "tools/cli/machine_option.h"
+
+namespace gputwin {
+namespace {
+
+constexpr Flag kFlags[] = {
+    {"only", "all|amdgpu|nvptx|intel", "list one vendor's GPUs"},
+    {"unique", "", "list each target once"},
+    {"visible", "",
+     "list what a program would get under the visibility variables, in its "
+     "order"},
+    {"discrete", "", "leave out integrated GPUs"},
+    {"features", "", "add AMD's features, as in gfx90a:sramecc+:xnack-"},
+    {"generic", "", "give the generic target where there is one"},
+    {"format", "lines|cmake|clang|nvcc|torch",
+     "print a list that is ready for that tool"},
+    {"fallback", "LIST", "print these targets if no GPU is named"},
+    {"source", "kfd|hip|hsa|cuda|nvml|level_zero|pci",
+     "ask this backend alone; pci needs no driver, and infers"},
+    {"hip-api-version", "auto|r0600|r0000|unversioned",
+     "the entry point for HIP's device properties"},
+    {"verbose", "", "show each step on standard error", "v"},
+    kJsonFlag,
+};
+
+// The position of a flag's value among the allowed ones, which is the number of
+// its enumerator. 0 if the flag is not given.
+template <typename Enum>
+Enum Choice(const Invocation& invocation, std::string_view name) {
+  if (!invocation.Has(name)) return Enum{};
+  const std::vector<std::string_view> allowed =
+      Split(std::ranges::find(kFlags, name, &Flag::name)->value, "|");
+  return static_cast<Enum>(std::ranges::find(allowed, *invocation.Value(name)) -
+                           allowed.begin());
+}
+
+DetectOptions OptionsOf(const Invocation& invocation) {
+  DetectOptions options;
+  if (const int only = Choice<int>(invocation, "only"); only > 0)
+    options.only = static_cast<Vendor>(only - 1);
+  if (invocation.Value("format") == "nvcc" && !options.only)
+    options.only = Vendor::kNvidia;
+  if (invocation.Has("source"))
+    options.source = FindBackend(*invocation.Value("source"));
+  options.visible = invocation.Has("visible");
+  options.features = invocation.Has("features");
+  // Looking at the bus takes longer than all the rest, and clang throws
+  // standard error away, so it is done only where someone may read the result.
+  options.explain = invocation.Has("verbose") || invocation.Has("json") ||
+                    MachineName(invocation) ||
+                    invocation.console().IsTerminal(Stream::kError);
+  options.backend.trace = invocation.Has("verbose");
+  options.backend.hip_api_version =
+      Choice<HipApiVersion>(invocation, "hip-api-version");
+  options.timeout = invocation.timeout();
+  return options;
+}
+
+void SayFindings(Invocation& invocation, const Inventory& inventory) {
+  if (!invocation.Has("verbose"))
+    return invocation.SayProblems(inventory.findings);
+  for (const ProbeResult& source : inventory.sources) {
+    for (const std::string& step : source.steps)
+      invocation.Say(Cat(source.source, ": ", step));
+    for (const Finding& finding : source.findings) invocation.Say(finding);
+  }
+}
+
+absl::StatusOr<int> RunArch(Invocation& invocation) {
+  const DetectOptions options = OptionsOf(invocation);
+  absl::StatusOr<std::vector<ListedTarget>> fallback =
+      std::vector<ListedTarget>();
+  if (invocation.Has("fallback"))
+    fallback = ParseTargets(*invocation.Value("fallback"));
+  if (!fallback.ok())
+    return absl::InvalidArgumentError(
+        Cat("--fallback: ", fallback.status().message()));
+  const auto host = OpenMachine(invocation);
+  if (!host.ok()) return host.status();
+
+  const Inventory inventory = Detect(**host, options);
+  const TargetStyle style{invocation.Has("features"), invocation.Has("generic"),
+                          invocation.Has("discrete"), invocation.Has("unique")};
+  std::vector<ListedTarget> targets = ListTargets(inventory.devices, style);
+  SayFindings(invocation, inventory);
+  for (const std::string& note : InferenceNotes(inventory))
+    invocation.Say(note);
+  const Absence absence = ExplainAbsence(**host, inventory, options, targets);
+  for (const std::string& reason : absence.reasons) invocation.Say(reason);
+
+  std::erase_if(*fallback, [&](const ListedTarget& target) {
+    return options.only.value_or(target.vendor) != target.vendor;
+  });
+  const bool falls_back = targets.empty() && !fallback->empty();
+  if (falls_back) {
+    invocation.Say("using the targets of --fallback");
+    targets = *std::move(fallback);
+  }
+  if (invocation.Has("json")) {
+    invocation.Print(ArchJson(inventory, targets, falls_back, absence.reasons));
+  } else {
+    const absl::StatusOr<std::string> text =
+        FormatTargets(targets, Choice<ListFormat>(invocation, "format"));
+    if (!text.ok()) return text.status();
+    if (text->empty() && !targets.empty()) {
+      invocation.Say(Cat("no GPU here has a target that --format=",
+                         *invocation.Value("format"), " can express"));
+      return kExitNo;
+    }
+    invocation.Print(*text);
+  }
+  if (!targets.empty()) return kExitYes;
+  return absence.gpu_seems_present ? kExitUnnamedGpu : kExitNo;
+}
+
+}  // namespace
+
+constexpr Command kArchCommand{
+    "arch", "", "Print the target of each GPU, as offload-arch does.", kFlags,
+    RunArch};
+
+}  // namespace gputwin

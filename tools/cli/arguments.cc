@@ -1,0 +1,117 @@
+#include <algorithm>
+
+#include "absl/strings/numbers.h"
+#include "src/host/text.h"
+#include "tools/cli/command.h"
+
+namespace gputwin {
+namespace {
+
+constexpr Flag kMachineFlags[] = {
+    {"machine", "M",
+     "look at a capture, dump, pasted text or built-in machine; - is standard "
+     "input (also GPUTWIN_MACHINE)"},
+    {"env", "NAME=VALUE",
+     "set a variable on that machine; without =VALUE, unset it"},
+    {"fault", "FAULT",
+     "break that machine; 'gputwin machines --faults' lists the ways"},
+    {"timeout", "SECONDS",
+     "give up on the vendor libraries after this long (default 8)"},
+};
+constexpr Flag kGeneralFlags[] = {
+    {"help", "", "show this help", "h"},
+    {"version", "", "show the version"},
+};
+
+absl::Status UnknownFlag(std::string_view word, std::string_view name,
+                         std::span<const Flag> flags) {
+  const auto alike = [name](const Flag& flag) {
+    return name.size() > 2 && flag.name.starts_with(name.substr(0, 3));
+  };
+  const auto near = std::ranges::find_if(flags, alike);
+  return absl::InvalidArgumentError(
+      Cat("unknown option ", word,
+          near == flags.end() ? "; see --help"
+                              : Cat("; did you mean --", near->name, "?")));
+}
+
+absl::Status CheckValue(const Flag& flag, const std::string& value) {
+  if (Contains(flag.value, "|") &&
+      std::ranges::count(Split(flag.value, "|"), value) == 0) {
+    return absl::InvalidArgumentError(Cat("--", flag.name, " is \"", value,
+                                          "\"; expected one of ",
+                                          Join(Split(flag.value, "|"), ", ")));
+  }
+  if (double seconds = 0;
+      flag.value == "SECONDS" &&
+      !(absl::SimpleAtod(value, &seconds) && seconds > 0 && seconds <= 86400)) {
+    return absl::InvalidArgumentError(
+        Cat("--", flag.name, " is \"", value,
+            "\"; expected a number of seconds, such as 2.5"));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+std::vector<Flag> FlagsOf(const Command& command) {
+  std::vector<Flag> flags(command.flags.begin(), command.flags.end());
+  if (command.looks_at_machine)
+    flags.insert(flags.end(), std::begin(kMachineFlags),
+                 std::end(kMachineFlags));
+  flags.insert(flags.end(), std::begin(kGeneralFlags), std::end(kGeneralFlags));
+  return flags;
+}
+
+absl::StatusOr<Arguments> ParseArguments(const Command& command,
+                                         std::span<const std::string> words) {
+  const std::vector<Flag> flags = FlagsOf(command);
+  Arguments arguments;
+  for (size_t i = 0; i < words.size(); ++i) {
+    const std::string_view word = words[i];
+    if (arguments.before_separator || word.size() < 2 || word[0] != '-') {
+      if (command.lenient) continue;
+      if (command.operands.empty())
+        return absl::InvalidArgumentError(
+            Cat("unexpected argument \"", word, "\"; see --help"));
+      arguments.operands.emplace_back(word);
+      continue;
+    }
+    if (word == "--") {
+      arguments.before_separator = arguments.operands.size();
+      continue;
+    }
+    const size_t equals = word.find('=');
+    std::string_view name =
+        word.substr(0, equals).substr(word[1] == '-' ? 2 : 1);
+    if (name == "help-list" || name == "help-hidden")
+      name = "help";  // LLVM's spellings.
+    const auto flag = std::ranges::find_if(flags, [name](const Flag& f) {
+      return !name.empty() && (f.name == name || f.short_name == name);
+    });
+    if (flag == flags.end()) {
+      if (command.lenient) continue;
+      return UnknownFlag(word, name, flags);
+    }
+
+    std::string value(
+        equals == std::string_view::npos ? "" : word.substr(equals + 1));
+    if (flag->value.empty()) {
+      if (value == "false" || value == "0") continue;
+      if (!value.empty() && value != "true" && value != "1")
+        return absl::InvalidArgumentError(
+            Cat("--", flag->name, " takes no value"));
+    } else if (equals == std::string_view::npos) {
+      if (++i == words.size())
+        return absl::InvalidArgumentError(
+            Cat(word, " needs a value: ", flag->value));
+      value = words[i];
+    }
+    if (absl::Status status = CheckValue(*flag, value); !status.ok())
+      return status;
+    arguments.flags.emplace(flag->name, std::move(value));
+  }
+  return arguments;
+}
+
+}  // namespace gputwin

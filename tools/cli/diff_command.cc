@@ -1,0 +1,52 @@
+// `gputwin diff`.
+
+#include "src/host/text.h"
+#include "src/inventory/difference.h"
+#include "src/report/json_report.h"
+#include "src/report/table.h"
+#include "tools/cli/commands.h"
+#include "tools/cli/machine_option.h"
+
+namespace gputwin {
+namespace {
+
+constexpr Flag kFlags[] = {kJsonFlag};
+
+absl::StatusOr<int> RunDiff(Invocation& invocation) {
+  std::vector<std::optional<std::string>> names(invocation.operands().begin(),
+                                                invocation.operands().end());
+  if (names.size() == 1) names.push_back(MachineName(invocation));
+  if (names.size() != 2)
+    return absl::InvalidArgumentError(
+        "diff takes two machines, or one to compare with this one");
+  std::vector<MachineSummary> machines;
+  for (const std::optional<std::string>& name : names) {
+    const auto host = OpenMachine(invocation, name);
+    if (!host.ok()) return host.status();
+    machines.push_back(Summarise(**host, invocation.timeout()));
+  }
+
+  const Comparison comparison = Compare(machines[0], machines[1]);
+  if (invocation.Has("json")) {
+    invocation.Print(DiffJson(comparison));
+  } else if (!comparison.differences.empty()) {
+    Table table({"", names[0].value_or(""), names[1].value_or("this machine")});
+    for (const Difference& difference : comparison.differences)
+      table.AddRow({difference.subject, difference.a, difference.b});
+    invocation.Print(table.Render(invocation.UsesColour()));
+  }
+  if (!comparison.not_compared.empty()) {
+    invocation.Say(Cat("not compared, as only one side records them: ",
+                       Join(comparison.not_compared, ", ")));
+  }
+  return comparison.differences.empty() ? kExitYes : kExitNo;
+}
+
+}  // namespace
+
+constexpr Command kDiffCommand{"diff", "A [B]",
+                               "Show how two machines differ in devices, "
+                               "drivers, libraries and variables.",
+                               kFlags, RunDiff};
+
+}  // namespace gputwin

@@ -1,0 +1,49 @@
+// `gputwin info`.
+
+#include "src/inventory/inventory.h"
+#include "src/report/info_report.h"
+#include "src/report/json_report.h"
+#include "src/report/no_gpu.h"
+#include "src/report/target_list.h"
+#include "tools/cli/commands.h"
+#include "tools/cli/machine_option.h"
+
+namespace gputwin {
+namespace {
+
+constexpr Flag kFlags[] = {
+    {"all", "", "show every property, with its source"},
+    {"topology", "", "show the xGMI, PCIe and NUMA links between the devices"},
+    kJsonFlag,
+};
+
+absl::StatusOr<int> RunInfo(Invocation& invocation) {
+  const auto host = OpenMachine(invocation);
+  if (!host.ok()) return host.status();
+  const Inventory inventory = Survey(**host, invocation.timeout());
+
+  if (invocation.Has("json")) {
+    invocation.Print(InfoJson(inventory));
+  } else {
+    const bool colour = invocation.UsesColour();
+    std::string text = invocation.Has("all") ? AllFacts(inventory, colour)
+                                             : DeviceTable(inventory, colour);
+    if (invocation.Has("topology") && !inventory.devices.empty())
+      text += "\n" + Topology(inventory, colour);
+    invocation.Print(text);
+  }
+  invocation.SayProblems(inventory.findings);
+  for (const std::string& gap : inventory.provenance.gaps) invocation.Say(gap);
+  if (!inventory.devices.empty()) return kExitYes;
+  const Absence absence = ExplainAbsence(**host, inventory, {}, {});
+  for (const std::string& reason : absence.reasons) invocation.Say(reason);
+  return absence.gpu_seems_present ? kExitUnnamedGpu : kExitNo;
+}
+
+}  // namespace
+
+constexpr Command kInfoCommand{
+    "info", "", "Show what is known about each GPU (the default).", kFlags,
+    RunInfo};
+
+}  // namespace gputwin

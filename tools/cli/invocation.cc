@@ -1,0 +1,58 @@
+#include <algorithm>
+
+#include "absl/strings/numbers.h"
+#include "src/host/text.h"
+#include "src/inventory/inventory.h"
+#include "tools/cli/command.h"
+
+namespace gputwin {
+
+std::vector<std::string> Invocation::Values(std::string_view flag) const {
+  std::vector<std::string> values;
+  for (auto [next, end] = arguments_.flags.equal_range(flag); next != end;
+       ++next)
+    values.push_back(next->second);
+  return values;
+}
+
+std::optional<std::string> Invocation::Value(std::string_view flag) const {
+  if (!Has(flag)) return std::nullopt;
+  return Values(flag).back();
+}
+
+std::chrono::milliseconds Invocation::timeout() const {
+  double seconds = 0;
+  if (!Has("timeout") || !absl::SimpleAtod(*Value("timeout"), &seconds))
+    return kDefaultTimeout;
+  return std::chrono::ceil<std::chrono::milliseconds>(
+      std::chrono::duration<double>(seconds));
+}
+
+bool Invocation::UsesColour() const {
+  const Environment& environment = system_.environment();
+  return console_.IsTerminal(Stream::kOutput) && !environment.Get("NO_COLOR") &&
+         environment.Get("TERM") != "dumb";
+}
+
+void Invocation::Print(std::string_view text) {
+  if (output_status_.ok())
+    output_status_ = console_.Write(Stream::kOutput, text);
+}
+
+void Invocation::Say(std::string_view message) {
+  console_.Write(Stream::kError, Cat(program_, ": ", Printable(message), "\n"))
+      .IgnoreError();
+}
+
+void Invocation::Say(const Finding& finding) {
+  Say(Cat(SeverityName(finding.severity), ": ", finding.subject, ": ",
+          finding.message, " [", finding.code, "]"));
+}
+
+void Invocation::SayProblems(std::span<const Finding> findings) {
+  for (const Finding& finding : findings) {
+    if (finding.severity != Severity::kNote) Say(finding);
+  }
+}
+
+}  // namespace gputwin
