@@ -7,9 +7,6 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-// Raised when a key is removed or changes its meaning, not when one is added.
-constexpr int kSchemaVersion = 1;
-
 Json NewReport() { return {{"schema_version", kSchemaVersion}}; }
 
 std::string Finish(const Json& report) {

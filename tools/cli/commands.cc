@@ -10,10 +10,8 @@ namespace gputwin {
 namespace {
 
 constexpr const Command* kCommands[] = {
-    &kArchCommand,
-    &kInfoCommand,
-    &kDiffCommand,
-    &kMachinesCommand,
+    &kArchCommand,    &kInfoCommand, &kCheckCommand,
+    &kTargetsCommand, &kDiffCommand, &kMachinesCommand,
 };
 
 constexpr DropIn kDropIns[] = {

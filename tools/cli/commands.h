@@ -13,6 +13,8 @@ namespace gputwin {
 // Each is defined in the file of its name.
 extern const Command kArchCommand;
 extern const Command kInfoCommand;
+extern const Command kCheckCommand;
+extern const Command kTargetsCommand;
 extern const Command kDiffCommand;
 extern const Command kMachinesCommand;
 

@@ -1,0 +1,117 @@
+#include "src/report/targets_report.h"
+
+#include "nlohmann/json.hpp"
+#include "src/host/text.h"
+#include "src/report/json_report.h"
+#include "src/report/table.h"
+#include "src/target/amd.h"
+#include "src/target/intel.h"
+
+namespace gputwin {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr Vendor kVendors[] = {Vendor::kAmd, Vendor::kNvidia, Vendor::kIntel};
+
+std::vector<std::string> VariantsOf(const NvidiaProcessor& row,
+                                    const std::string& prefix) {
+  std::vector<std::string> variants;
+  if (row.has_specific) variants.push_back(prefix + "a");
+  if (row.family != 0) variants.push_back(prefix + "f");
+  return variants;
+}
+
+std::string FamilyOf(const NvidiaProcessor& row) {
+  return row.family == 0 ? "" : Cat("sm_", row.family, "f");
+}
+
+std::string IpVersionOf(const IntelIp& ip) {
+  return Cat(int{ip.architecture}, ".", int{ip.release});
+}
+
+std::string OrDash(std::string_view text) {
+  return std::string(text.empty() ? "-" : text);
+}
+
+}  // namespace
+
+std::string TargetTableText(bool colour) {
+  Table amd({"AMD", "ELF machine", "Features", "Family"});
+  for (const AmdProcessor& row : AmdProcessors()) {
+    std::vector<std::string_view> features;
+    if (row.sramecc) features.emplace_back("sramecc");
+    if (row.xnack) features.emplace_back("xnack");
+    amd.AddRow({Cat(row.name, row.is_retired ? " (retired)" : ""),
+                Cat("0x", absl::Hex(row.elf_mach)),
+                OrDash(Join(features, ", ")), OrDash(row.generic_family)});
+  }
+  Table nvidia({"NVIDIA", "PTX", "Architecture", "Variants", "Family"});
+  for (const NvidiaProcessor& row : NvidiaProcessors()) {
+    const std::string name = Cat("sm_", row.sm);
+    nvidia.AddRow({name, Cat("compute_", row.sm), row.architecture,
+                   OrDash(Join(VariantsOf(row, name), ", ")),
+                   OrDash(FamilyOf(row))});
+  }
+  Table intel({"Intel", "IP version"});
+  for (const IntelIp& ip : IntelIps()) intel.AddRow({ip.name, IpVersionOf(ip)});
+  return Cat(amd.Render(colour), "\n", nvidia.Render(colour), "\n",
+             intel.Render(colour));
+}
+
+std::string TargetTableJson() {
+  const auto or_null = [](std::string_view text) {
+    return text.empty() ? Json() : Json(text);
+  };
+  Json rows = Json::array();
+  for (const AmdProcessor& row : AmdProcessors()) {
+    rows.push_back({{"name", row.name},
+                    {"vendor", VendorName(Vendor::kAmd)},
+                    {"elf_machine", row.elf_mach},
+                    {"sramecc", row.sramecc},
+                    {"xnack", row.xnack},
+                    {"family", or_null(row.generic_family)},
+                    {"generic", row.is_generic},
+                    {"retired", row.is_retired}});
+  }
+  for (const NvidiaProcessor& row : NvidiaProcessors()) {
+    rows.push_back({{"name", Cat("sm_", row.sm)},
+                    {"vendor", VendorName(Vendor::kNvidia)},
+                    {"ptx", Cat("compute_", row.sm)},
+                    {"architecture", row.architecture},
+                    {"variants", VariantsOf(row, "")},
+                    {"family", or_null(FamilyOf(row))}});
+  }
+  for (const IntelIp& ip : IntelIps()) {
+    rows.push_back({{"name", ip.name},
+                    {"vendor", VendorName(Vendor::kIntel)},
+                    {"ip_version", IpVersionOf(ip)}});
+  }
+  return Json{{"schema_version", kSchemaVersion}, {"targets", std::move(rows)}}
+             .dump(2) +
+         "\n";
+}
+
+std::string CoverText(std::span<const GpuTarget> gpus) {
+  std::string text;
+  for (const Vendor vendor : kVendors) {
+    const std::vector<std::string> cover = CoveringTargets(vendor, gpus);
+    if (!cover.empty())
+      Append(text, "--offload-arch=", Printable(Join(cover, ",")), "\n");
+  }
+  return text;
+}
+
+std::string CoverJson(std::span<const GpuTarget> gpus) {
+  Json covers = Json::object();
+  for (const Vendor vendor : kVendors) {
+    const std::vector<std::string> cover = CoveringTargets(vendor, gpus);
+    if (!cover.empty()) covers[std::string(VendorName(vendor))] = cover;
+  }
+  return Json{{"schema_version", kSchemaVersion}, {"cover", std::move(covers)}}
+             .dump(2, ' ', /*ensure_ascii=*/true,
+                   Json::error_handler_t::replace) +
+         "\n";
+}
+
+}  // namespace gputwin
