@@ -3,6 +3,7 @@
 #include <archive_entry.h>
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "src/capture/archive_reader.h"
@@ -48,6 +49,19 @@ absl::StatusOr<FileRecord> ReadRecord(ArchiveReader& reader,
   absl::StatusOr<std::string> content = reader.ReadEntry(Cat(" in ", path));
   if (!content.ok()) return content.status();
   return FileRecord{.content = *std::move(content)};
+}
+
+// libarchive drops a zip member's name if the locale cannot spell it. It is
+// then taken from the member's header, with which the bytes read so far end.
+std::optional<std::string_view> NameInZipHeader(std::string_view read) {
+  constexpr size_t kFixedSize = 30;
+  constexpr size_t kNameSizeAt = 26;
+  const size_t start = read.rfind("PK\3\4");
+  if (start == std::string_view::npos || read.size() - start < kFixedSize)
+    return std::nullopt;
+  const size_t size = static_cast<uint8_t>(read[start + kNameSizeAt]) |
+                      static_cast<uint8_t>(read[start + kNameSizeAt + 1]) << 8;
+  return read.substr(start + kFixedSize, size);
 }
 
 // Adds the folders above `path`. False if their names pass the limit.
@@ -110,10 +124,13 @@ absl::StatusOr<StringMap<FileRecord>> ReadArchive(std::string_view bytes) {
       return reader.Damage(path.empty() ? "" : Cat(" after ", path));
     if (std::max(count, files.size()) >= kMaxEntries)
       return OverLimit(kMaxEntries, "files and folders");
-    const char* name = archive_entry_pathname(entry);
-    if (name == nullptr) name = archive_entry_pathname_utf8(entry);
-    if (name == nullptr) return reader.Damage(Cat(" after ", path));
-    path = AbsolutePath(name);
+    const char* spelled = archive_entry_pathname(entry);
+    const std::optional<std::string_view> name =
+        spelled != nullptr ? spelled
+                           : NameInZipHeader(bytes.substr(
+                                 0, archive_filter_bytes(reader.get(), 0)));
+    if (!name) return reader.Damage(Cat(" after ", path));
+    path = AbsolutePath(*name);
     if (path.empty()) continue;
     if (std::cmp_greater(std::ranges::count(path, '/'), kMaxPathDepth))
       return OverLimit(kMaxPathDepth, "levels of folders");

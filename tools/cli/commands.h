@@ -15,6 +15,7 @@ extern const Command kArchCommand;
 extern const Command kInfoCommand;
 extern const Command kCheckCommand;
 extern const Command kTargetsCommand;
+extern const Command kCaptureCommand;
 extern const Command kDiffCommand;
 extern const Command kMachinesCommand;
 

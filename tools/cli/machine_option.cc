@@ -3,7 +3,7 @@
 #include "fakes/built_in.h"
 #include "fakes/faults.h"
 #include "fakes/simulated_host.h"
-#include "src/host/rooted_files.h"
+#include "src/capture/sweep.h"
 #include "src/host/text.h"
 
 namespace gputwin {
@@ -28,7 +28,39 @@ absl::Status ApplyChanges(const Invocation& invocation, Snapshot& snapshot) {
   return absl::OkStatus();
 }
 
+absl::StatusOr<Recording> FindRecording(const std::string& name) {
+  absl::StatusOr<Recording> recording = ReadRecording(name);
+  if (!absl::IsNotFound(recording.status())) return recording;
+  absl::StatusOr<Snapshot> built_in = BuiltInMachine(name);
+  if (built_in.ok()) return Recording{*std::move(built_in)};
+  if (!absl::IsNotFound(built_in.status())) return built_in.status();
+  return absl::NotFoundError(Cat(name,
+                                 ": no such file, and no built-in machine of "
+                                 "that name; 'gputwin machines' lists them"));
+}
+
 }  // namespace
+
+absl::StatusOr<Recording> OpenRecording(const Invocation& invocation,
+                                        const std::string& name) {
+  absl::StatusOr<Recording> recording = FindRecording(name);
+  if (!recording.ok()) return recording;
+  // A fault changes a snapshot, which a folder does not have yet.
+  if (invocation.Has("fault"))
+    recording = Recording{ToSnapshot(*std::move(recording))};
+  if (absl::Status status = ApplyChanges(invocation, recording->snapshot);
+      !status.ok())
+    return status;
+  return recording;
+}
+
+Snapshot ToSnapshot(Recording recording) {
+  if (recording.files == nullptr) return std::move(recording.snapshot);
+  // Nothing on a simulated machine takes time.
+  return Sweep(
+      SimulatedHost(std::move(recording.snapshot), std::move(recording.files)),
+      std::chrono::milliseconds(0));
+}
 
 std::optional<std::string> MachineName(const Invocation& invocation) {
   if (invocation.Has("machine")) return invocation.Value("machine");
@@ -48,25 +80,10 @@ absl::StatusOr<std::shared_ptr<const Host>> OpenMachine(
     return std::shared_ptr<const Host>(std::shared_ptr<void>(),
                                        &invocation.system());
   }
-  Snapshot snapshot;
-  std::unique_ptr<FileSystem> files;
-  if (*name != "-" && absl::IsNotFound(LocalFiles().Stat(*name).status())) {
-    absl::StatusOr<Snapshot> built_in = BuiltInMachine(*name);
-    if (absl::IsNotFound(built_in.status())) {
-      return absl::NotFoundError(
-          Cat(*name,
-              ": no such file, and no built-in machine of that name; 'gputwin "
-              "machines' lists them"));
-    }
-    if (!built_in.ok()) return built_in.status();
-    snapshot = *std::move(built_in);
-  } else {
-    snapshot.partial = true;
-    files = NewRootedFileSystem(LocalFiles(), *name);
-  }
-  if (absl::Status status = ApplyChanges(invocation, snapshot); !status.ok())
-    return status;
-  return std::make_shared<SimulatedHost>(std::move(snapshot), std::move(files));
+  absl::StatusOr<Recording> recording = OpenRecording(invocation, *name);
+  if (!recording.ok()) return recording.status();
+  return std::make_shared<SimulatedHost>(std::move(recording->snapshot),
+                                         std::move(recording->files));
 }
 
 }  // namespace gputwin

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "src/capture/recording.h"
 #include "src/snapshot/snapshot.h"
 #include "tools/cli/command.h"
 
@@ -18,6 +19,14 @@ std::optional<std::string> MachineName(const Invocation& invocation);
 
 // Opens a file, a folder or a built-in machine, in that order, and applies
 // --env and --fault to it.
+absl::StatusOr<Recording> OpenRecording(const Invocation& invocation,
+                                        const std::string& name);
+
+// The whole machine as a value. A folder is swept for it.
+Snapshot ToSnapshot(Recording recording);
+
+// OpenRecording's result as a host; with no name, the machine that this runs
+// on.
 absl::StatusOr<std::shared_ptr<const Host>> OpenMachine(
     const Invocation& invocation, const std::optional<std::string>& name);
 

@@ -12,13 +12,14 @@ def unit_test(name, deps, size = "small", **kwargs):
         **kwargs
     )
 
-def script_test(name, needs = [], data = [], env = {}, tags = [], size = "medium", **kwargs):
+def script_test(name, needs = [], data = [], deps = [], env = {}, tags = [], size = "medium", **kwargs):
     """A Python test, NAME.py, that runs //tools:gputwin as a user would (see harness.py).
 
     Args:
       name: the test's name.
       needs: some of "corpus" and "peers". Bazel reports the test as SKIPPED where one is absent.
       data: further files that the test reads.
+      deps: further Python libraries.
       env: further variables.
       tags: further tags.
       size: as for any test.
@@ -35,6 +36,6 @@ def script_test(name, needs = [], data = [], env = {}, tags = [], size = "medium
         # Bazel cannot see outside material change, so these results are never cached.
         tags = tags + (["external"] if needs else []),
         target_compatible_with = [] if all(variables.values()) else ["//tools/testing:outside_material"],
-        deps = ["//tools/testing:harness"],
+        deps = deps + ["//tools/testing:harness"],
         **kwargs
     )

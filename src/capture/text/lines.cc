@@ -89,6 +89,7 @@ std::optional<std::string_view> AfterPrompt(std::string_view line) {
   }
   if (first == kNone) return std::nullopt;
   const std::string_view before = line.substr(0, first);
+  if (Contains(before, ": ")) return std::nullopt;  // A label and its value.
   if (before.size() > 1 && before.find_first_of("@~/\\)") == kNone &&
       !Contains(before, "sh-"))
     return std::nullopt;

@@ -255,12 +255,9 @@ class Reader {
     NvidiaGpu gpu{.index = rows_};
     for (size_t i = 0; i < count && cells.size() <= columns_.size(); ++i)
       ReadColumn(columns_[i], Known(cells[i]), gpu);
-    const bool is_prose =
-        cells.size() != columns_.size() || columns_.size() == 1;
-    const bool tells =
-        gpu.capability || gpu.location || gpu.uuid.starts_with("GPU-") ||
-        gpu.pci_ids ||
-        (!gpu.name.empty() && (!is_prose || IsProductName(gpu.name)));
+    const bool tells = gpu.capability || gpu.location ||
+                       gpu.uuid.starts_with("GPU-") || gpu.pci_ids ||
+                       IsProductName(gpu.name);
     if (!tells) {
       if (rows_ > 0) EndView();
       return false;
@@ -273,7 +270,7 @@ class Reader {
   static bool IsProductName(std::string_view name) {
     return name.starts_with("NVIDIA ") || name.starts_with("Tesla ") ||
            name.starts_with("GeForce ") || name.starts_with("Quadro ") ||
-           NvidiaTargetFromProductName(name);
+           name.starts_with("GRID ") || NvidiaTargetFromProductName(name);
   }
 
   // `nvidia-smi -q`.

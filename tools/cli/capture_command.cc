@@ -1,0 +1,77 @@
+// `gputwin capture`.
+
+#include <utility>
+
+#include "src/capture/archive.h"
+#include "src/capture/format.h"
+#include "src/capture/redact.h"
+#include "src/capture/sweep.h"
+#include "src/host/text.h"
+#include "tools/cli/commands.h"
+#include "tools/cli/machine_option.h"
+
+namespace gputwin {
+namespace {
+
+constexpr Flag kFlags[] = {
+    {"output", "FILE",
+     "where to write: compressed if it ends in .gz, standard output for -",
+     "o"},
+    {"no-redact", "",
+     "keep host and user names, home paths, serial numbers and UUIDs"},
+};
+
+absl::StatusOr<Snapshot> Record(const Invocation& invocation) {
+  const std::optional<std::string> name = MachineName(invocation);
+  if (!name) {
+    const auto host = OpenMachine(invocation);
+    if (!host.ok()) return host.status();
+    return Sweep(**host, invocation.timeout());
+  }
+  absl::StatusOr<Recording> recording = OpenRecording(invocation, *name);
+  if (!recording.ok()) return recording.status();
+  return ToSnapshot(*std::move(recording));
+}
+
+absl::StatusOr<int> RunCapture(Invocation& invocation) {
+  const std::string path = invocation.Value("output").value_or("");
+  if (path.empty())
+    return absl::InvalidArgumentError(
+        "capture needs a file to write: -o FILE, or -o - for standard output");
+  for (const std::string_view suffix :
+       {".xz", ".zst", ".bz2", ".zip", ".tar", ".tar.gz", ".tgz"}) {
+    if (path.ends_with(suffix))
+      return absl::InvalidArgumentError(
+          Cat(path,
+              ": a capture is JSON, plain or with gzip; name it .json or "
+              ".json.gz"));
+  }
+  absl::StatusOr<Snapshot> snapshot = Record(invocation);
+  if (!snapshot.ok()) return snapshot.status();
+  const bool redacts = !invocation.Has("no-redact");
+  if (redacts) snapshot = Redact(*std::move(snapshot));
+
+  absl::StatusOr<std::string> bytes = WriteCapture(*snapshot);
+  if (path.ends_with(".gz")) bytes = Gzip(*bytes);
+  if (!bytes.ok()) return bytes.status();
+  if (path == "-") {
+    invocation.Print(*bytes);
+    return kExitYes;
+  }
+  if (const absl::Status written = WriteFileAtomically(path, *bytes);
+      !written.ok())
+    return absl::Status(written.code(), Cat(path, ": ", written.message()));
+  invocation.Say(Cat("wrote ", path, " (", (bytes->size() + 1023) / 1024,
+                     " KiB), with names and UUIDs ",
+                     redacts ? "replaced" : "as they are"));
+  return kExitYes;
+}
+
+}  // namespace
+
+constexpr Command kCaptureCommand{
+    "capture", "",
+    "Record the machine in one file, for a bug report or a test.", kFlags,
+    RunCapture};
+
+}  // namespace gputwin
