@@ -10,9 +10,9 @@ namespace gputwin {
 namespace {
 
 constexpr const Command* kCommands[] = {
-    &kArchCommand,    &kInfoCommand,     &kCheckCommand,    &kTargetsCommand,
-    &kDiffCommand,    &kMachinesCommand, &kArchCommand,     &kInfoCommand,
-    &kCaptureCommand, &kDiffCommand,     &kMachinesCommand,
+    &kArchCommand,    &kInfoCommand, &kCheckCommand,    &kTargetsCommand,
+
+    &kCaptureCommand, &kDiffCommand, &kMachinesCommand,
 };
 
 constexpr DropIn kDropIns[] = {
