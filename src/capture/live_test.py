@@ -45,6 +45,22 @@ class LiveTest(harness.TestCase):
         replayed = harness.gputwin(*command, stdin=capture)
         self.assertEqual(self.output(replayed), "gfx1030\n")
 
+    def test_a_library_that_never_returns_is_recorded(self):
+        for body, ending in (("raise(11)", "crashed"), ("pause()", "hung")):
+            source = (
+                "#include <signal.h>\n#include <unistd.h>\n"
+                f"int cuInit(unsigned flags) {{ return {body}; }}\n"
+            )
+            compiler = ("cc", "-shared", "-fPIC", "-xc", "-", "-o")
+            self.output(harness.run(*compiler, self.tmp / "libcuda.so.1", stdin=source))
+            variables = {"LD_LIBRARY_PATH": self.tmp}
+            capture = self.live(variables, "capture", "--timeout=2", "-o", "-")
+            cuda = json.loads(capture)["libraries"]["cuda"]
+            self.assertEqual(cuda["listing"]["answers"]["cuInit"]["ending"], ending)
+            replayed = harness.gputwin("arch", "--machine=-", stdin=capture)
+            self.assertEqual(self.output(replayed), "gfx90a\ngfx90a\ngfx1030\n")
+            self.assertIn("in cuInit", replayed.stderr)
+
 
 if __name__ == "__main__":
     harness.main()

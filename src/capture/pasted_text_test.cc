@@ -212,6 +212,13 @@ TEST(NvidiaSmiTest, JoinsViewsAndTakesColumnsFromTheCommand) {
   EXPECT_THAT(snapshot.inferred, IsEmpty());
 }
 
+TEST(NvidiaSmiTest, CutNameGivesNoTarget) {
+  const Snapshot snapshot =
+      Read("GPU 00000000:01:00.0\n  Product Name : NVIDIA A10");
+  EXPECT_FALSE(
+      Devices(snapshot, "cuda").at(0).contains("cuDeviceGetAttribute:75"));
+}
+
 TEST(NvidiaSmiTest, FailuresBecomeStatuses) {
   const auto status = [](const char* text) {
     return Read(text)

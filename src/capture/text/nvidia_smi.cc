@@ -69,9 +69,9 @@ class Reader {
 
   void Finish(Snapshot& snapshot) {
     EndView();
-    std::ranges::stable_sort(gpus_, {}, [](const NvidiaGpu& gpu) {
-      return gpu.index.value_or(UINT64_MAX);
-    });
+    if (std::ranges::all_of(
+            gpus_, [](const NvidiaGpu& gpu) { return gpu.index.has_value(); }))
+      std::ranges::sort(gpus_, {}, &NvidiaGpu::index);
     if (gpus_.empty() && failure_ != nullptr) {
       AddLibrary(snapshot, nvml::kLibrary).answers[nvml::kInit.name] =
           Answer::Status(failure_->status);
@@ -325,6 +325,9 @@ class Reader {
 }  // namespace
 
 void ReadNvidiaSmi(Lines lines, Snapshot& snapshot) {
+  // A text that ends in a name may have cut it: "A100" is not "A10".
+  if (!lines.empty() && Labelled(lines.back()).label == "Product Name")
+    lines = lines.first(lines.size() - 1);
   Reader reader;
   for (const std::string_view line : lines) reader.Read(Trim(line));
   reader.Finish(snapshot);

@@ -115,9 +115,14 @@ class Reader {
     } else if (const auto number = Heading(line, "Agent ")) {
       if (number == 1 && !run_.devices.empty()) EndRun();
       StartAgent();
-    } else if (run_.devices.empty()) {
-      return false;
-    } else if (line == "Pool Info:") {
+    } else {
+      return !run_.devices.empty() && ReadPartHeading(line);
+    }
+    return true;
+  }
+
+  bool ReadPartHeading(std::string_view line) {
+    if (line == "Pool Info:") {
       run_.devices.back()[hsa::kIteratePools.name] = Answer::Number(0);
     } else if (line == "ISA Info:") {
       run_.devices.back()[hsa::kIterateIsas.name] = Answer::Number(0);

@@ -36,7 +36,7 @@ std::optional<std::string> PlaceOf(std::string_view path) {
   std::vector<std::string_view> names = Split(path, "/");
   std::erase(names, ".");
   if (names.empty() || names.size() > kMaxPathDepth / 2) return std::nullopt;
-  const std::string whole = Cat("/", Join(names, "/"));
+  std::string whole = Cat("/", Join(names, "/"));
   if (whole.starts_with("/proc/driver/nvidia/") ||
       (whole.starts_with("/sys/module/") && names.size() == 4) ||
       (whole.starts_with("/opt/rocm") && whole.ends_with("/.info/version")))
