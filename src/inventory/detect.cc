@@ -29,7 +29,7 @@ Chain NvidiaChain(const Host& host, const DetectOptions& options,
             if (result.source != "nvml") return true;
             std::optional<std::vector<Device>> devices =
                 CudaListFromNvml(result, host.environment());
-            result.devices = devices.value_or(std::vector<Device>());
+            if (devices) result.devices = *devices;
             // It was only a short cut, and CUDA now speaks for itself.
             for (Finding& finding : result.findings)
               finding.severity = Severity::kNote;
@@ -51,14 +51,11 @@ std::vector<Chain> Plan(const Host& host, const DetectOptions& options,
   return chains;
 }
 
-// The devices of the result that settled a chain, or else of the first that has
-// any, which are then all unnamed.
+// The result that settled a chain. If none did, KFD's may have unnamed GPUs.
 const ProbeResult& BestOf(const std::vector<ProbeResult>& results) {
-  if (results.back().NamesGpu()) return results.back();
-  const auto some = std::ranges::find_if(
-      results,
-      [](const ProbeResult& result) { return !result.devices.empty(); });
-  return some == results.end() ? results.back() : *some;
+  const bool kfd_has_more =
+      results.front().source == "kfd" && results.back().devices.empty();
+  return kfd_has_more ? results.front() : results.back();
 }
 
 // Takes the xnack mode from a runtime's answer for the same GPUs.

@@ -65,6 +65,11 @@ Inventory Detect(const Host& host, const DetectOptions& options = {});
 Inventory Survey(const Host& host,
                  std::chrono::milliseconds timeout = kDefaultTimeout);
 
+// Merges what Detect has heard, the PCI bus included, without asking again. The
+// result is like Survey's, but for the facts and backends that Detect passed
+// over.
+Inventory Consolidate(const Host& host, Inventory detected);
+
 // "hidden", "unusable", "usable", or "installed" where no runtime has told.
 std::string_view StateOf(const Device& device);
 

@@ -68,11 +68,11 @@ class Matcher {
 
 // Whether nothing that both have tells them apart.
 bool CouldBeSame(const Device& a, const Device& b) {
-  const auto open = [](const std::string& x, const std::string& y) {
+  const auto unknown = [](const std::string& x, const std::string& y) {
     return x.empty() || y.empty();
   };
-  return open(Address(a), Address(b)) && open(Uuid(a), Uuid(b)) &&
-         (open(a.target(), b.target()) || a.target() == b.target());
+  return unknown(Address(a), Address(b)) && unknown(Uuid(a), Uuid(b)) &&
+         (unknown(a.target(), b.target()) || a.target() == b.target());
 }
 
 void NoteDisagreements(const Device& known, const Device& seen,

@@ -7,6 +7,7 @@
 #include "src/inventory/inventory.h"
 #include "src/inventory/merge.h"
 #include "src/inventory/platform.h"
+#include "src/target/pci_ids.h"
 
 namespace gputwin {
 namespace {
@@ -77,16 +78,46 @@ void MarkVisibleOfKfd(const Host& host, const ProbeResult& kfd, Asker& asker,
   }
 }
 
+// KFD tells a GPU's id, and no product name.
+void NameProducts(std::vector<Device>& devices) {
+  for (Device& device : devices) {
+    const std::optional<uint64_t> id = device.facts.Get(fact::kPciDeviceId);
+    const auto known = id && *id <= 0xffff && !device.facts.Get(fact::kProduct)
+                           ? FindPciGpu(PciIdOfVendor(device.vendor), *id)
+                           : std::nullopt;
+    if (known)
+      device.facts.Set(
+          fact::kProduct,
+          std::string(known->product.empty() ? known->chip : known->product),
+          Basis::kInferred, "pci");
+  }
+}
+
 }  // namespace
+
+Inventory Consolidate(const Host& host, Inventory detected) {
+  Inventory inventory = std::move(detected);
+  inventory.devices.clear();
+  for (const ProbeResult& source : inventory.sources)
+    MergeInto(inventory.devices, source, inventory.findings);
+  for (const std::string_view runtime : {"hsa", "hip", "cuda", "level_zero"}) {
+    if (const ProbeResult* source = inventory.Source(runtime))
+      MarkUsable(*source, inventory.devices);
+  }
+  NameProducts(inventory.devices);
+  AssignUids(inventory.devices);
+  inventory.platform = ReadPlatform(host);
+  inventory.variables = GpuVariables(host.environment());
+  return inventory;
+}
 
 Inventory Survey(const Host& host, std::chrono::milliseconds timeout) {
   Asker asker(host, {.all_facts = true}, timeout);
-  Variables variables = GpuVariables(host.environment());
   std::vector<Chain> chains;
   for (const Backend& backend : Backends())
     chains.push_back({.backends = {backend.name}, .clear_variables = true});
   // A second look through the variables shows what they hide.
-  if (!variables.empty()) {
+  if (!GpuVariables(host.environment()).empty()) {
     for (const std::string_view runtime : kProgramRuntimes)
       chains.push_back({{runtime}});
   }
@@ -95,15 +126,12 @@ Inventory Survey(const Host& host, std::chrono::milliseconds timeout) {
       results.begin() + std::ssize(Backends()), results.end());
   results.resize(Backends().size());
 
-  Inventory inventory = asker.Gather(std::move(results));
-  for (const ProbeResult& source : inventory.sources)
-    MergeInto(inventory.devices, source, inventory.findings);
-  MarkUsable(*inventory.Source("hsa"), inventory.devices);
+  Inventory inventory = Consolidate(host, asker.Gather(std::move(results)));
   const ProbeResult& kfd = *inventory.Source("kfd");
   for (size_t i = 0; i < std::size(kProgramRuntimes); ++i) {
     const ProbeResult& all = *inventory.Source(kProgramRuntimes[i]);
     const ProbeResult& seen = as_set.empty() ? all : as_set[i][0];
-    MarkUsable(all, inventory.devices);
+
     if (all.source == "hip" && kfd.NamesGpu()) {
       MarkVisibleOfKfd(host, kfd, asker, inventory.devices);
     } else if (seen.state != ProbeResult::State::kNotRecorded) {
@@ -111,9 +139,7 @@ Inventory Survey(const Host& host, std::chrono::milliseconds timeout) {
                   inventory.devices);
     }
   }
-  AssignUids(inventory.devices);
-  inventory.platform = ReadPlatform(host);
-  inventory.variables = std::move(variables);
+
   return inventory;
 }
 

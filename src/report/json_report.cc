@@ -74,7 +74,42 @@ Json DevicesJson(const Inventory& inventory) {
   });
 }
 
+Json DiagnosisJson(const Diagnosis& diagnosis) {
+  constexpr const char* kStages[] = {"kernel", "access", "library",
+                                     "environment", "binary"};
+  return {{"code", diagnosis.code},
+          {"severity", SeverityName(diagnosis.severity)},
+          {"stage", kStages[static_cast<int>(diagnosis.stage)]},
+          {"vendor",
+           diagnosis.vendor ? Json(VendorName(*diagnosis.vendor)) : Json()},
+          {"gpus", diagnosis.gpus},
+          {"summary", diagnosis.summary},
+          {"evidence", diagnosis.evidence},
+          {"fix", diagnosis.fix},
+          {"consequences", ListOf(diagnosis.consequences, DiagnosisJson)}};
+}
+
 }  // namespace
+
+std::string DoctorJson(const DoctorReport& doctor) {
+  Json report = NewReport();
+  report["problems"] = doctor.Problems();
+  report["partial"] = doctor.inventory.provenance.partial;
+  size_t index = 0;
+  report["gpus"] =
+      ListOf(doctor.inventory.devices, [&](const Device& gpu) -> Json {
+        const size_t own = index++;
+        return {
+            {"index", own},
+            {"vendor", VendorName(gpu.vendor)},
+            {"target", ValueOf(gpu.facts.Find(fact::kTarget.name))},
+            {"pci_address", ValueOf(gpu.facts.Find(fact::kPciAddress.name))},
+            {"chain", ListOf(doctor.chains[own],
+                             [](const LinkState& link) { return link.text; })}};
+      });
+  report["findings"] = ListOf(doctor.diagnoses, DiagnosisJson);
+  return Finish(report);
+}
 
 std::string ArchJson(const Inventory& inventory,
                      std::span<const ListedTarget> targets, bool from_fallback,

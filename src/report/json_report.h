@@ -10,6 +10,7 @@
 
 #include "src/inventory/difference.h"
 #include "src/inventory/inventory.h"
+#include "src/report/doctor_report.h"
 #include "src/report/table.h"
 #include "src/report/target_list.h"
 
@@ -22,6 +23,7 @@ std::string ArchJson(const Inventory& inventory,
                      std::span<const ListedTarget> targets, bool from_fallback,
                      std::span<const std::string> reasons);
 std::string InfoJson(const Inventory& inventory);
+std::string DoctorJson(const DoctorReport& report);
 std::string DiffJson(const Comparison& comparison);
 // The rows as objects whose keys are the header's, in a list under `name`.
 std::string TableJson(std::string_view name, const Table& table);

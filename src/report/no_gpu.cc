@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "src/doctor/doctor.h"
 #include "src/host/text.h"
 
 namespace gputwin {
@@ -20,6 +21,11 @@ std::string WhatBackendsSaid(const Inventory& inventory, Vendor vendor) {
     const std::optional<Vendor> served = FindBackend(source.source)->vendor;
     if (served != vendor && (served || inventory.sources.size() > 1)) continue;
     if (source.source == "nvml" && inventory.Source("cuda") != nullptr)
+      continue;
+    // Where HIP finds no device, ROCr below it only adds that it does not
+    // start.
+    if (source.source == "hsa" && inventory.Source("hip") != nullptr &&
+        source.state != ProbeResult::State::kAnswered)
       continue;
     if (source.findings.empty()) {
       parts.push_back(Cat(source.source, " lists none"));
@@ -42,7 +48,8 @@ std::vector<const Device*> DevicesOf(const ProbeResult* source, Vendor vendor) {
 
 bool IsNamedByDriver(const Inventory& inventory, Vendor vendor) {
   return std::ranges::any_of(inventory.sources, [&](const ProbeResult& source) {
-    return source.NamesGpu() && FindBackend(source.source)->vendor == vendor;
+    return source.NamesGpu() && source.source != "nvml" &&
+           FindBackend(source.source)->vendor == vendor;
   });
 }
 
@@ -65,12 +72,25 @@ std::string OnTheBus(std::span<const Device* const> gpus) {
   return text;
 }
 
+// The doctor's first root cause for the vendor, if it has one.
+std::optional<std::string> RootCause(std::span<const Diagnosis> diagnoses,
+                                     Vendor vendor) {
+  const auto root =
+      std::ranges::find_if(diagnoses, [vendor](const Diagnosis& d) {
+        return d.vendor.value_or(vendor) == vendor && d.code != "no-gpu";
+      });
+  if (root == diagnoses.end()) return std::nullopt;
+  return Cat(root->summary, " [", root->code,
+             "; 'gputwin doctor' has the fix]");
+}
+
 }  // namespace
 
-Absence ExplainAbsence(const Host&, const Inventory& inventory,
+Absence ExplainAbsence(const Host& host, const Inventory& inventory,
                        const DetectOptions& options,
                        std::span<const ListedTarget> listed) {
   Absence absence;
+  std::optional<std::vector<Diagnosis>> diagnoses;
   for (const Vendor vendor : {Vendor::kAmd, Vendor::kNvidia, Vendor::kIntel}) {
     const bool asked = options.only.value_or(vendor) == vendor &&
                        (options.source == nullptr ||
@@ -95,13 +115,20 @@ Absence ExplainAbsence(const Host&, const Inventory& inventory,
         DevicesOf(inventory.Source("pci"), vendor);
     absence.gpu_seems_present |=
         !on_bus.empty() || HasSignsOfGpu(inventory, vendor);
-    const std::string cause = WhatBackendsSaid(inventory, vendor);
+    if (on_bus.empty() && !listed.empty()) continue;
+    if (!diagnoses)
+      diagnoses = Diagnose(host, inventory.platform.all().empty()
+                                     ? Consolidate(host, inventory)
+                                     : inventory);
+    const std::string cause =
+        RootCause(*diagnoses, vendor)
+            .value_or(WhatBackendsSaid(inventory, vendor));
     if (!on_bus.empty()) {
       const bool inferable = !on_bus.front()->target().empty();
       absence.reasons.push_back(
           Cat(OnTheBus(on_bus), ": ", cause,
               inferable ? "; --source=pci infers its target" : ""));
-    } else if (listed.empty()) {
+    } else {
       absence.reasons.push_back(prefix + cause);
     }
   }

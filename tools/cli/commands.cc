@@ -10,9 +10,10 @@ namespace gputwin {
 namespace {
 
 constexpr const Command* kCommands[] = {
-    &kArchCommand,    &kInfoCommand, &kCheckCommand,    &kTargetsCommand,
+    &kArchCommand,    &kInfoCommand,    &kDoctorCommand,
+    &kCheckCommand,   &kTargetsCommand,
 
-    &kCaptureCommand, &kDiffCommand, &kMachinesCommand,
+    &kCaptureCommand, &kDiffCommand,    &kMachinesCommand,
 };
 
 constexpr DropIn kDropIns[] = {

@@ -13,6 +13,7 @@ namespace gputwin {
 // Each is defined in the file of its name.
 extern const Command kArchCommand;
 extern const Command kInfoCommand;
+extern const Command kDoctorCommand;
 extern const Command kCheckCommand;
 extern const Command kTargetsCommand;
 extern const Command kCaptureCommand;

@@ -1,0 +1,285 @@
+// The driver serves the GPU, but this process cannot reach it.
+
+#include <algorithm>
+
+#include "absl/strings/str_format.h"
+#include "src/doctor/rules.h"
+#include "src/host/errors.h"
+
+namespace gputwin::doctor {
+namespace {
+
+struct BadNode {
+  Subject subject;
+  std::string path;
+  absl::Status error;
+
+  std::string Evidence() const { return Cat(path, ": ", error.message()); }
+};
+
+// The nodes on which access fails with that errno, for GPUs that no runtime
+// uses.
+std::vector<BadNode> NodesWith(const Examination& exam,
+                               std::string_view error) {
+  std::vector<BadNode> nodes;
+  const auto check = [&](Subject subject, const std::string& path) {
+    absl::Status access = AccessTo(exam, path);
+    if (OsErrorName(access) == error)
+      nodes.push_back({subject, path, std::move(access)});
+  };
+  for (const Device& gpu : exam.gpus()) {
+    if (IsUsable(gpu)) continue;
+    for (const std::string& path : NodesOf(exam, gpu)) check(gpu, path);
+  }
+  // A pasted error message may tell of the node and of no GPU.
+  if (exam.GpusOf(Vendor::kAmd).empty() && exam.inventory().provenance.partial)
+    check(Vendor::kAmd, "/dev/kfd");
+  return nodes;
+}
+
+// Some GPUs are withheld on purpose: by a scheduler, or where others are given.
+Severity SeverityOfWithheld(const Examination& exam, Vendor vendor) {
+  const auto reachable = [&](const Device* gpu) {
+    const std::vector<std::string> nodes = NodesOf(exam, *gpu);
+    return IsUsable(*gpu) ||
+           (!nodes.empty() &&
+            std::ranges::all_of(nodes, [&](const std::string& node) {
+              return AccessTo(exam, node).ok();
+            }));
+  };
+  // A container for one vendor's GPUs does not miss another's.
+  const bool given = std::ranges::any_of(exam.GpusOf(vendor), reachable) ||
+                     std::ranges::any_of(exam.gpus(), IsUsable);
+  return exam.UnderScheduler() || given ? Severity::kNote : Severity::kError;
+}
+
+struct Group {
+  std::string name;  // Its number if it has none.
+  bool lists_user = false;
+};
+
+Group FindGroup(const Examination& exam, uint32_t id, std::string_view user) {
+  const std::string text = exam.Text("/etc/group");
+  for (const std::string_view line : Split(text, "\n")) {
+    const size_t at = line.find(Cat(":", id, ":"));
+    if (at == std::string_view::npos) continue;
+    return {std::string(line.substr(0, line.find(':'))),
+            std::ranges::count(Split(line.substr(line.rfind(':') + 1), ","),
+                               user) > 0};
+  }
+  return {Cat(id)};
+}
+
+struct Denial {
+  std::string evidence;
+  std::optional<uint32_t> group_id;  // Set if joining that group would help.
+  Group group;
+  bool mode_known = false;
+};
+
+Denial Examine(const Examination& exam, const BadNode& node) {
+  Denial denial{node.Evidence()};
+  const absl::StatusOr<FileInfo> info = exam.files().Stat(node.path);
+  if (!info.ok() || !info->mode || !info->group) return denial;
+  const User user = exam.host().environment().CurrentUser().value_or(User());
+  denial.mode_known = true;
+  denial.group = FindGroup(exam, *info->group, user.name);
+  const bool member = std::ranges::count(user.groups, *info->group) > 0;
+  Append(denial.evidence,
+         absl::StrFormat(" (mode %04o, group %s, which this process is %sin)",
+                         *info->mode, denial.group.name, member ? "" : "not "));
+  if (!member && (*info->mode & 060) == 060 && *info->group != 0)
+    denial.group_id = info->group;
+  return denial;
+}
+
+std::string_view ContainerFlags(Vendor vendor) {
+  switch (vendor) {
+    case Vendor::kAmd:
+      return "--device=/dev/kfd --device=/dev/dri (Apptainer: --rocm)";
+    case Vendor::kNvidia:
+      return "--gpus all, which needs NVIDIA's container toolkit (Apptainer: "
+             "--nv)";
+    case Vendor::kIntel:
+      break;
+  }
+  return "--device=/dev/dri";
+}
+
+}  // namespace
+
+std::vector<std::string> NodesOf(const Examination& exam, const Device& gpu) {
+  const std::string driver =
+      gpu.facts.Get(fact::kKernelDriver)
+          .value_or(gpu.facts.Get(fact::kKfdNode) ? "amdgpu" : "");
+  std::vector<std::string> nodes;
+  if (driver == "nvidia") {
+    nodes = {"/dev/nvidiactl"};
+    // The driver makes this one on first use, unless it is in a container.
+    if (exam.InContainer() || exam.Exists("/dev/nvidia-uvm") == true)
+      nodes.emplace_back("/dev/nvidia-uvm");
+    // Reading the driver's file would power a sleeping GPU up.
+    const std::string address = gpu.facts.Get(fact::kPciAddress).value_or("");
+    if (exam.Text(Cat("/sys/bus/pci/devices/", address,
+                      "/power/runtime_status")) == "suspended")
+      return nodes;
+    const std::string text =
+        exam.Text(Cat("/proc/driver/nvidia/gpus/", address, "/information"));
+    for (const std::string_view line : Split(text, "\n")) {
+      const auto minor = line.starts_with("Device Minor:")
+                             ? ParseNumber(line.substr(line.find(':') + 1))
+                             : std::nullopt;
+      if (minor) nodes.push_back(Cat("/dev/nvidia", *minor));
+    }
+  } else if (driver == "amdgpu" || driver == "i915" || driver == "xe") {
+    if (driver == "amdgpu") nodes = {"/dev/kfd"};
+    const auto minor = gpu.facts.Get(fact::kRenderMinor)
+                           ? gpu.facts.Get(fact::kRenderMinor)
+                           : gpu.facts.Number("pci.render_minor");
+    if (minor > 0) nodes.push_back(Cat("/dev/dri/renderD", *minor));
+  }
+  return nodes;
+}
+
+absl::Status AccessTo(const Examination& exam, const std::string& node) {
+  const absl::Status access = exam.files().CheckAccess(node);
+  // Only a recording lacks that answer, and it may have another program's.
+  return IsNotRecorded(access) ? exam.files().CheckOpen(node) : access;
+}
+
+Reports WslNoGpu(const Examination& exam) {
+  if (!exam.InWsl()) return {};
+  std::vector<std::string> evidence;
+  for (const std::string path : {"/dev/dxg", "/usr/lib/wsl/lib/libdxcore.so"}) {
+    if (exam.Exists(path) == false) evidence.push_back(path + ": absent");
+  }
+  if (evidence.empty() || std::ranges::any_of(exam.gpus(), IsUsable)) return {};
+  return {{Subject(), "Windows passes no GPU to WSL", evidence,
+           exam.InContainer() ? "start the container with --device=/dev/dxg -v "
+                                "/usr/lib/wsl:/usr/lib/wsl"
+                              : "install the GPU's driver in Windows, then run "
+                                "'wsl --update' and 'wsl --shutdown' there"}};
+}
+
+Reports KfdNodeUnreadable(const Examination& exam) {
+  const ProbeResult& kfd = exam.Source("kfd");
+  Symptoms symptoms{Vendor::kAmd,
+                    "a device cgroup keeps the GPU from this process",
+                    {},
+                    "ask the scheduler for more GPUs, or pass the GPU's "
+                    "/dev/dri/renderD* node to the container"};
+  symptoms.severity = exam.UnderScheduler() || !kfd.devices.empty()
+                          ? Severity::kNote
+                          : Severity::kError;
+  for (const Finding& finding : kfd.findings) {
+    if (finding.code != "kfd-node-unreadable") continue;
+    symptoms.evidence.push_back(Evidence(finding));
+    if (finding.severity == Severity::kNote) continue;
+    symptoms = {Vendor::kAmd, "a node of the KFD topology cannot be read",
+                symptoms.evidence, "let this process read /sys/class/kfd",
+                std::max(symptoms.severity, Severity::kWarning)};
+  }
+  if (symptoms.evidence.empty()) return {};
+  // The nodes are those of the GPUs on the bus that have none.
+  Reports reports;
+  for (const Device* gpu : exam.GpusOf(Vendor::kAmd)) {
+    if (!gpu->facts.Get(fact::kKfdNode))
+      reports.emplace_back(symptoms).subject = *gpu;
+  }
+  return reports.empty() ? Reports{symptoms} : reports;
+}
+
+Reports ContainerNoDevices(const Examination& exam) {
+  Reports reports;
+  if (!exam.InContainer()) return reports;
+  for (const BadNode& node : NodesWith(exam, "ENOENT")) {
+    const Vendor vendor = *node.subject.vendor;
+    reports.push_back(
+        {node.subject,
+         "the container was started without the GPU",
+         {node.Evidence()},
+         Cat("start it with ", ContainerFlags(vendor),
+             "; in an image build, name the targets with --fallback"),
+         SeverityOfWithheld(exam, vendor)});
+  }
+  return reports;
+}
+
+Reports CgroupDenied(const Examination& exam) {
+  Reports reports;
+  for (const BadNode& node : NodesWith(exam, "EPERM")) {
+    reports.push_back(
+        {node.subject,
+         "a device cgroup denies the GPU's node",
+         {node.Evidence()},
+         exam.UnderScheduler()
+             ? "ask the scheduler for the GPU, as with 'srun --gpus=1'"
+             : "restart the container; to keep a 'systemctl daemon-reload' "
+               "from doing this again, name the nodes with --device",
+         SeverityOfWithheld(exam, *node.subject.vendor)});
+  }
+  return reports;
+}
+
+Reports ContainerGroup(const Examination& exam) {
+  Reports reports;
+  if (!exam.InContainer()) return reports;
+  for (const BadNode& node : NodesWith(exam, "EACCES")) {
+    const Denial denial = Examine(exam, node);
+    const std::string id = denial.group_id
+                               ? Cat(*denial.group_id)
+                               : Cat("\"$(stat -c %g ", node.path, ")\"");
+    reports.push_back({node.subject,
+                       "the container's user may not use the GPU",
+                       {denial.evidence},
+                       Cat("start the container with --group-add ", id,
+                           " (rootless Podman: --group-add keep-groups)")});
+  }
+  return reports;
+}
+
+Reports NodeDenied(const Examination& exam) {
+  Reports reports;
+  if (exam.InContainer()) return reports;
+  for (const BadNode& node : NodesWith(exam, "EACCES")) {
+    const Denial denial = Examine(exam, node);
+    std::string fix = Cat("sudo usermod -aG \"$(stat -c %G ", node.path,
+                          ")\" \"$USER\", then log in again");
+    if (denial.group_id && denial.group.lists_user) {
+      fix = Cat("log in again: this user has joined ",
+                ShellWord(denial.group.name), " since this session began");
+    } else if (denial.group_id) {
+      fix = Cat("sudo usermod -aG ", ShellWord(denial.group.name),
+                " \"$USER\", then log in again");
+    } else if (denial.mode_known) {
+      fix = Cat("sudo setfacl -m \"u:$USER:rw\" ", node.path,
+                "; a udev rule can make that last");
+    }
+    reports.push_back({node.subject,
+                       "the GPU is installed, but this user may not use it",
+                       {denial.evidence},
+                       fix});
+  }
+  return reports;
+}
+
+Reports NodeMissing(const Examination& exam) {
+  Reports reports;
+  if (exam.InContainer()) return reports;
+  for (const BadNode& node : NodesWith(exam, "ENOENT")) {
+    const bool nvidia = node.subject.vendor == Vendor::kNvidia;
+    // NVIDIA's nodes are made on first use, so they count only once that
+    // failed.
+    if (nvidia && (node.subject.gpu->facts.Get(fact::kUsable) != false ||
+                   exam.Source("cuda").Find("cuda-stub") != nullptr))
+      continue;
+    reports.push_back(
+        {node.subject,
+         "the driver is bound, but a device node is missing",
+         {node.Evidence()},
+         nvidia ? "sudo nvidia-modprobe -c 0" : "sudo udevadm trigger"});
+  }
+  return reports;
+}
+
+}  // namespace gputwin::doctor

@@ -1,0 +1,282 @@
+// Why no driver, or the wrong one, is bound to a GPU.
+
+#include <algorithm>
+
+#include "src/doctor/rules.h"
+#include "src/host/version.h"
+#include "src/target/nvidia.h"
+
+namespace gputwin::doctor {
+namespace {
+
+// The first mainline kernel whose KFD knows a processor. Distributions backport
+// drivers, so this only ever explains a GPU that is missing.
+constexpr std::pair<std::string_view, std::string_view> kFirstKernel[] = {
+    {"gfx1030", "5.9"},  {"gfx90a", "5.13"},  {"gfx1035", "5.14"},
+    {"gfx1036", "5.18"}, {"gfx1100", "6.0"},  {"gfx1102", "6.0"},
+    {"gfx1103", "6.0"},  {"gfx1101", "6.1"},  {"gfx942", "6.5"},
+    {"gfx1150", "6.7"},  {"gfx1151", "6.9"},  {"gfx1152", "6.11"},
+    {"gfx1200", "6.11"}, {"gfx1201", "6.11"}, {"gfx950", "6.14"},
+    {"gfx1153", "6.15"}, {"gfx1250", "7.0"}};
+
+constexpr std::string_view kRebuildInitramfs =
+    "rebuild the initramfs ('sudo update-initramfs -u' or 'sudo dracut -f') "
+    "and reboot";
+
+std::string Address(const Device& gpu) {
+  return gpu.facts.Get(fact::kPciAddress).value_or("");
+}
+std::string DriverLink(const Device& gpu) {
+  return Cat("/sys/bus/pci/devices/", Address(gpu), "/driver");
+}
+bool IsUnbound(const Device& gpu) {
+  return gpu.facts.Get(fact::kKernelDriver) == "";
+}
+std::string UnboundEvidence(const Device& gpu) {
+  return DriverLink(gpu) + ": absent";
+}
+
+std::string ModuleOf(const Device& gpu) {
+  if (gpu.vendor == Vendor::kAmd) return "amdgpu";
+  if (gpu.vendor == Vendor::kNvidia) return "nvidia";
+  const std::string family = gpu.target().substr(0, 3);
+  return family == "bmg" || family == "lnl" || family == "ptl" ||
+                 family == "wcl"
+             ? "xe"
+             : "i915";
+}
+
+// A built-in driver is in no list of modules, but has this folder.
+std::optional<bool> IsLoaded(const Examination& exam, const Device& gpu) {
+  return exam.Exists("/sys/module/" + ModuleOf(gpu));
+}
+
+// Where the module is blacklisted, as evidence; or "".
+std::string Blacklisting(const Examination& exam, const std::string& module) {
+  const std::string command_line = exam.Text("/proc/cmdline");
+  for (const std::string_view word : Split(command_line, " ")) {
+    const size_t at = word.find("blacklist=");
+    if (at != std::string_view::npos &&
+        std::ranges::count(Split(word.substr(at + 10), ","), module) > 0)
+      return Cat("/proc/cmdline: ", word);
+  }
+  std::vector<std::string> names =
+      exam.files().List("/etc/modprobe.d").value_or(std::vector<std::string>());
+  std::ranges::sort(names);
+  for (const std::string& name : names) {
+    const std::string path = "/etc/modprobe.d/" + name;
+    const std::string text = name.ends_with(".conf") ? exam.Text(path) : "";
+    for (const std::string_view line : Split(text, "\r\n")) {
+      const std::vector<std::string_view> words = Split(line, " \t");
+      if (words.size() >= 2 && words[0] == "blacklist" && words[1] == module)
+        return Cat(path, ": ", line);
+    }
+  }
+  return "";
+}
+
+}  // namespace
+
+Reports Nomodeset(const Examination& exam) {
+  Reports reports;
+  const std::string command_line = exam.Text("/proc/cmdline");
+  if (std::ranges::count(Split(command_line, " "), "nomodeset") == 0)
+    return reports;
+  for (const Device& gpu : exam.gpus()) {
+    if (!IsUnbound(gpu) || gpu.vendor == Vendor::kNvidia) continue;
+    reports.push_back({gpu,
+                       Cat("the kernel was started with nomodeset, so ",
+                           ModuleOf(gpu), " refuses to load"),
+                       {"/proc/cmdline: nomodeset", UnboundEvidence(gpu)},
+                       exam.OnHost("remove nomodeset from /etc/default/grub, "
+                                   "run 'sudo update-grub' and reboot")});
+  }
+  return reports;
+}
+
+Reports DriverBlacklisted(const Examination& exam) {
+  Reports reports;
+  for (const Device& gpu : exam.gpus()) {
+    if (!IsUnbound(gpu) || IsLoaded(exam, gpu) == true) continue;
+    const std::string module = ModuleOf(gpu);
+    const std::string entry = Blacklisting(exam, module);
+    if (entry.empty()) continue;
+    reports.push_back(
+        {gpu,
+         Cat("the ", module, " driver is blacklisted"),
+         {entry, UnboundEvidence(gpu)},
+         exam.OnHost(Cat("'sudo modprobe ", module,
+                         "' loads it now; for good, remove that entry, ",
+                         kRebuildInitramfs))});
+  }
+  return reports;
+}
+
+Reports DriverUnsigned(const Examination& exam) {
+  Reports reports;
+  const std::string enforce = "/sys/module/module/parameters/sig_enforce";
+  const std::string lockdown = exam.Text("/sys/kernel/security/lockdown");
+  const bool locked = !lockdown.empty() && !Contains(lockdown, "[none]");
+  const std::string policy = exam.Text(enforce) == "Y" ? enforce + ": Y"
+                             : locked
+                                 ? "/sys/kernel/security/lockdown: " + lockdown
+                                 : "";
+  const std::string refusal = exam.LogLine({"unsigned module"});
+  for (const Device& gpu : exam.gpus()) {
+    // Only NVIDIA's module always comes from outside the kernel's tree.
+    const bool suspect =
+        !refusal.empty() || (!policy.empty() && gpu.vendor == Vendor::kNvidia);
+    if (!suspect || !IsUnbound(gpu) || IsLoaded(exam, gpu) == true) continue;
+    reports.push_back(
+        {gpu,
+         Cat("the kernel loads only signed modules, and ",
+             refusal.empty() ? "likely " : "", "refused ", ModuleOf(gpu)),
+         {policy, refusal, UnboundEvidence(gpu)},
+         exam.OnHost(
+             Cat("if 'sudo modprobe ", ModuleOf(gpu),
+                 "' says that the key was rejected, run "
+                 "'sudo mokutil --import /var/lib/dkms/mok.pub' and reboot"))});
+  }
+  return reports;
+}
+
+Reports KernelTooOld(const Examination& exam) {
+  Reports reports;
+  const Facts& platform = exam.inventory().platform;
+  const std::optional<std::string> kernel = platform.Get(fact::kKernel);
+  if (!kernel || platform.Get(fact::kAmdgpuDriver)) return reports;
+  const bool kfd_whole = exam.Is("kfd", ProbeResult::State::kAnswered) &&
+                         exam.Source("kfd").findings.empty() &&
+                         !exam.inventory().provenance.partial;
+  for (const Device& gpu : exam.gpus()) {
+    const auto* first = std::ranges::find(
+        kFirstKernel, gpu.target(),
+        &std::pair<std::string_view, std::string_view>::first);
+    const bool skipped = kfd_whole &&
+                         gpu.facts.Get(fact::kKernelDriver) == "amdgpu" &&
+                         !gpu.facts.Get(fact::kKfdNode);
+    if (first == std::end(kFirstKernel) ||
+        VersionIn(*kernel) >= VersionIn(first->second) ||
+        !(IsUnbound(gpu) || skipped))
+      continue;
+    reports.push_back({gpu,
+                       Cat("the kernel is likely too old: ", gpu.target(),
+                           " needs Linux ", first->second),
+                       {"/proc/sys/kernel/osrelease: " + *kernel,
+                        skipped ? "KFD has no node for " + Address(gpu)
+                                : UnboundEvidence(gpu)},
+                       exam.OnHost("install a newer kernel, or AMD's "
+                                   "amdgpu-dkms package, and reboot")});
+  }
+  return reports;
+}
+
+Reports FirmwareMissing(const Examination& exam) {
+  Reports reports;
+  for (const Device& gpu : exam.gpus()) {
+    if (!IsUnbound(gpu)) continue;
+    const std::string line = exam.LogLine({Address(gpu), "irmware", "-2"});
+    if (line.empty()) continue;
+    reports.push_back({gpu,
+                       "the driver lacks a firmware file",
+                       {line, UnboundEvidence(gpu)},
+                       exam.OnHost(Cat("update the linux-firmware package, ",
+                                       kRebuildInitramfs))});
+  }
+  return reports;
+}
+
+Reports NvidiaModuleFlavour(const Examination& exam) {
+  Reports reports;
+  const std::optional<bool> open =
+      exam.inventory().platform.Get(fact::kNvidiaOpenModule);
+  for (const Device* gpu : exam.GpusOf(Vendor::kNvidia)) {
+    const absl::StatusOr<NvidiaTarget> target =
+        ParseNvidiaTarget(gpu->target());
+    if (!open || !target.ok() || IsUsable(*gpu) ||
+        !(*open ? target->sm < 75 : target->sm >= 100))
+      continue;
+    reports.push_back(
+        {*gpu,
+         *open
+             ? "NVIDIA's open kernel module does not support GPUs before Turing"
+             : "Blackwell and later GPUs need NVIDIA's open kernel module",
+         {"/proc/driver/nvidia/version: " +
+          std::string(
+              Split(exam.Text("/proc/driver/nvidia/version") + " ", "\n")
+                  .front())},
+         exam.OnHost(Cat("install the ",
+                         *open ? "proprietary module (the cuda-drivers package)"
+                               : "open module (the nvidia-open package)",
+                         " and reboot"))});
+  }
+  return reports;
+}
+
+Reports DriverNotLoaded(const Examination& exam) {
+  Reports reports;
+  for (const Device& gpu : exam.gpus()) {
+    if (!IsUnbound(gpu) || IsLoaded(exam, gpu) == true) continue;
+    const std::string module = ModuleOf(gpu);
+    reports.push_back(
+        {gpu,
+         "no kernel driver is bound",
+         {UnboundEvidence(gpu), IsLoaded(exam, gpu) == false
+                                    ? Cat("/sys/module/", module, ": absent")
+                                    : ""},
+         exam.OnHost(Cat("sudo modprobe ", module,
+                         "; if that fails, install the driver for this kernel "
+                         "('dkms status' shows what is built)"))});
+  }
+  return reports;
+}
+
+Reports DriverProbeFailed(const Examination& exam) {
+  Reports reports;
+  for (const Device& gpu : exam.gpus()) {
+    if (!IsUnbound(gpu) || IsLoaded(exam, gpu) != true) continue;
+    reports.push_back(
+        {gpu,
+         Cat(ModuleOf(gpu),
+             " is loaded, but did not take the GPU; likely its firmware is "
+             "missing"),
+         {UnboundEvidence(gpu), Cat("/sys/module/", ModuleOf(gpu), ": present"),
+          exam.LogLine({Address(gpu), "fail"})},
+         exam.OnHost(Cat("confirm with 'sudo dmesg | grep ", ModuleOf(gpu),
+                         "', update the linux-firmware package, ",
+                         kRebuildInitramfs))});
+  }
+  return reports;
+}
+
+Reports WrongDriver(const Examination& exam) {
+  Reports reports;
+  for (const Device& gpu : exam.gpus()) {
+    const std::string driver = gpu.facts.Get(fact::kKernelDriver).value_or("");
+    const std::vector<std::string> evidence = {
+        Cat(DriverLink(gpu), ": ", driver)};
+    if (driver == "vfio-pci") {
+      // This is mostly done on purpose.
+      reports.push_back(
+          {gpu, "vfio-pci reserves the GPU for a virtual machine", evidence,
+           exam.OnHost(
+               "to use it here, remove vfio-pci.ids= from the kernel's options "
+               "and /etc/modprobe.d, clear driver_override and reboot"),
+           Severity::kWarning});
+    } else if (driver == "nouveau") {
+      reports.push_back(
+          {gpu, "nouveau is bound, which cannot run CUDA", evidence,
+           exam.OnHost(Cat("install NVIDIA's driver, put 'blacklist nouveau' "
+                           "in /etc/modprobe.d/nouveau.conf, ",
+                           kRebuildInitramfs))});
+    } else if (driver == "radeon" && !gpu.target().empty()) {
+      reports.push_back(
+          {gpu, "radeon is bound, which has no compute interface", evidence,
+           exam.OnHost("add 'radeon.cik_support=0 amdgpu.cik_support=1' to the "
+                       "kernel's options and reboot")});
+    }
+  }
+  return reports;
+}
+
+}  // namespace gputwin::doctor
