@@ -1,0 +1,139 @@
+#include "tools/fuzz/targets.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "fakes/simulated_host.h"
+#include "src/backends/target_list.h"
+#include "src/capture/format.h"
+#include "src/capture/recording.h"
+#include "src/capture/redact.h"
+#include "src/doctor/doctor.h"
+#include "src/host/text.h"
+#include "src/image/scan.h"
+#include "src/image/verdict.h"
+#include "src/image/wheel.h"
+#include "src/inventory/inventory.h"
+#include "src/target/amd.h"
+#include "src/target/intel.h"
+#include "src/target/nvidia.h"
+#include "src/visibility/visibility.h"
+
+namespace gputwin {
+namespace {
+
+void Require(bool promise) {
+  if (!promise) std::abort();
+}
+
+// Whatever a machine says, a target is a valid one and safe to print.
+bool Examine(Snapshot snapshot) {
+  const SimulatedHost host(std::move(snapshot));
+  const Inventory inventory = Survey(host);
+  for (const Device& gpu : inventory.devices) {
+    const std::string target = gpu.target();
+    Require(Printable(target) == target);
+    Require(target.empty() || gpu.vendor != Vendor::kAmd ||
+            ParseAmdTargetId(target).ok());
+  }
+  Chains(host, inventory, Diagnose(host, inventory), false);
+  return !inventory.devices.empty();
+}
+
+// Form feeds divide the bytes among a node's files.
+bool Topology(std::string_view bytes) {
+  constexpr const char* kFiles[] = {"1/properties", "1/mem_banks/0/properties",
+                                    "1/caches/0/properties",
+                                    "1/io_links/0/properties", "2/properties"};
+  const std::vector<std::string_view> parts = Split(bytes, "\f");
+  Snapshot snapshot{.closed = true};
+  for (size_t i = 0; i < std::min(parts.size(), std::size(kFiles)); ++i) {
+    snapshot.files[Cat("/sys/class/kfd/kfd/topology/nodes/", kFiles[i])]
+        .content = parts[i];
+  }
+  return Examine(std::move(snapshot));
+}
+
+// Captures, archives and texts are told apart by content; the seeds steer.
+bool AnyRecording(std::string_view bytes) {
+  absl::StatusOr<Snapshot> snapshot = ParseRecording(bytes);
+  if (!snapshot.ok()) return false;
+  const std::string written = WriteCapture(*snapshot);
+  const absl::StatusOr<Snapshot> again = ParseCapture(written);
+  Require(again.ok() && WriteCapture(*again) == written);
+  Redact(*snapshot);
+  return Examine(*std::move(snapshot));
+}
+
+bool TargetNames(std::string_view text) {
+  const absl::StatusOr<AmdTargetId> amd = ParseAmdTargetId(text);
+  if (amd.ok()) Require(ParseAmdTargetId(amd->ToString()) == amd);
+  const absl::StatusOr<NvidiaTarget> nvidia = ParseNvidiaTarget(text);
+  if (nvidia.ok()) Require(ParseNvidiaTarget(nvidia->ToString()) == nvidia);
+  const bool product =
+      NvidiaTargetFromProductName(text) || IntelIpVersionFromProductName(text);
+  const bool listed = !ParseTargetList(text, "list").devices.empty();
+  return ParseGpuTarget(text).ok() || product || listed;
+}
+
+bool VisibilityVariables(std::string_view value) {
+  const std::string uuids[] = {"GPU-a000000000000001", "GPU-XX",
+                               "GPU-810b5d5f-0000-0000-0000-000000000000"};
+  bool selects = visibility::ParseOverride(value).has_value();
+  for (visibility::Selection selection :
+       {visibility::SelectForRocr(value, uuids),
+        visibility::SelectForHip(value, uuids, visibility::Rocm::kRocm6),
+        visibility::SelectForCuda(value, uuids),
+        visibility::SelectForLevelZero(value, std::size(uuids))}) {
+    std::vector<size_t>& indices = selection.indices;
+    std::ranges::sort(indices);
+    Require(std::ranges::adjacent_find(indices) == indices.end() &&
+            (indices.empty() || indices.back() < std::size(uuids)));
+    selects |= !indices.empty();
+  }
+  return selects;
+}
+
+bool JudgeUnits(const absl::StatusOr<Units>& units) {
+  if (!units.ok()) return false;
+  Judge(*units, {Vendor::kAmd, "gfx90a:sramecc+:xnack-"});
+  Judge(*units, {Vendor::kNvidia, "sm_90", 12040});
+  return !units->empty();
+}
+
+// The formats are told apart by content; the seeds steer.
+bool AnyBinary(std::string_view bytes) {
+  ReadDependencies(bytes).IgnoreError();
+  return JudgeUnits(ScanBinary(bytes));
+}
+
+bool Wheel(std::string_view bytes) {
+  bool found = false;
+  ScanWheel(bytes, [&](const auto&, const absl::StatusOr<Units>& units) {
+    found |= JudgeUnits(units);
+  }).IgnoreError();
+  return found;
+}
+
+constexpr FuzzTarget kTargets[] = {
+    {"topology", Topology},
+    {"capture", AnyRecording},
+    {"dump", AnyRecording},
+    {"pasted-text", AnyRecording},
+    {"target-name", TargetNames},
+    {"variable", VisibilityVariables},
+    {"elf", AnyBinary},
+    {"coff", AnyBinary},
+    {"bundle", AnyBinary},
+    {"fat-binary", AnyBinary},
+    {"offload-binary", AnyBinary},
+    {"ptx", AnyBinary},
+    {"static-archive", AnyBinary},
+    {"wheel", Wheel},
+};
+
+}  // namespace
+
+std::span<const FuzzTarget> FuzzTargets() { return kTargets; }
+
+}  // namespace gputwin
