@@ -38,7 +38,10 @@ class PciFunction {
   // Dumps often have only `uevent`, which repeats the ids.
   std::optional<uint64_t> Id(std::string_view attribute, std::string_view key,
                              size_t part = 0) {
-    if (const auto id = Number(attribute, 16)) return id;
+    // With its "0x"; anything shorter was cut off.
+    const std::string text = Text(attribute).value_or("");
+    if (text.size() >= (attribute == "class" ? 8 : 6))
+      return ParseNumber(text, 16);
     const std::vector<std::string_view> parts =
         Split(Event(key).value_or(""), ":");
     return part < parts.size() ? ParseNumber(parts[part], 16) : std::nullopt;

@@ -201,8 +201,8 @@ Reports BinaryRuntime(const Examination& exam) {
                      : "the machine's ",
                library),
            {Cat(library, " is ", found.path, ", through ", found.through)},
-           stub ? "take the stubs folder out of that path ('patchelf "
-                  "--remove-rpath' for the file's own)"
+           stub  ? "take the stubs folder out of that path ('patchelf "
+                   "--remove-rpath' for the file's own)"
            : own ? "if only this program fails, update that copy; the "
                    "machine's runtime plays no part"
                  : "none needed",

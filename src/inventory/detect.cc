@@ -52,7 +52,7 @@ std::vector<Chain> Plan(const Host& host, const DetectOptions& options,
 }
 
 // The result that settled a chain. If none did, KFD's may have unnamed GPUs.
-const ProbeResult& BestOf(const std::vector<ProbeResult>& results) {
+ProbeResult& BestOf(std::vector<ProbeResult>& results) {
   const bool kfd_has_more =
       results.front().source == "kfd" && results.back().devices.empty();
   return kfd_has_more ? results.front() : results.back();
@@ -90,14 +90,13 @@ Inventory Detect(const Host& host, const DetectOptions& options) {
   bool all_named = true;
   bool any_named = false;
   for (size_t i = 0; i < listing_chains; ++i) {
-    const ProbeResult& best = BestOf(results[i]);
-    std::vector<Device> gpus = best.devices;
-    if (best.source == "kfd") {
-      if (asks_xnack) AddXnack(results.back().back(), gpus);
-      if (options.visible)
-        gpus = ApplyVisibility(
-            gpus, VisibleOfKfd(host, best, AmdRuntime::kHip, asker));
-    }
+    ProbeResult& best = BestOf(results[i]);
+    const bool from_kfd = best.source == "kfd";
+    if (from_kfd && asks_xnack) AddXnack(results.back().back(), best.devices);
+    std::vector<Device> gpus =
+        from_kfd && options.visible
+            ? VisibleDevices(host, best, AmdRuntime::kHip, asker)
+            : best.devices;
     std::erase_if(gpus, [&](const Device& gpu) {
       return options.only.value_or(gpu.vendor) != gpu.vendor;
     });

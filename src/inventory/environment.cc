@@ -38,9 +38,16 @@ RocrList ListForRocr(const FileSystem& files, const ProbeResult& kfd) {
   const bool some_accessible = std::ranges::any_of(access, &absl::Status::ok);
   RocrList list;
   for (size_t i = 0; i < kfd.devices.size(); ++i) {
-    if (some_accessible && !access[i].ok() && !IsNotRecorded(access[i]))
-      continue;
     const Facts& facts = kfd.devices[i].facts;
+    if (some_accessible && !access[i].ok() && !IsNotRecorded(access[i])) {
+      list.findings.push_back(
+          {.code = "node-denied",
+           .subject = Cat("/dev/dri/renderD", *facts.Get(fact::kRenderMinor)),
+           .message = Cat(access[i].message(), ", so programs do not get ",
+                          kfd.devices[i].Describe()),
+           .source = "kfd"});
+      continue;
+    }
     const auto cpus_before =
         std::ranges::count_if(kfd.other_agents, [&](const Facts& cpu) {
           return cpu.Get(fact::kKfdNode) < facts.Get(fact::kKfdNode);
@@ -53,10 +60,9 @@ RocrList ListForRocr(const FileSystem& files, const ProbeResult& kfd) {
 }
 
 std::vector<visibility::VisibleGpu> VisibleOfKfd(const Host& host,
-                                                 const ProbeResult& kfd,
+                                                 const RocrList& list,
                                                  AmdRuntime runtime,
                                                  Asker& asker) {
-  const RocrList list = ListForRocr(host.files(), kfd);
   const Variables variables = GpuVariables(host.environment());
   const visibility::Rocm version = RocmVersion(asker);
   auto in_hsa = visibility::VisibleToHsa(list.gpus, variables, version)
@@ -74,12 +80,15 @@ std::vector<visibility::VisibleGpu> VisibleOfKfd(const Host& host,
   return visible;
 }
 
-std::vector<Device> ApplyVisibility(
-    std::span<const Device> devices,
-    std::span<const visibility::VisibleGpu> visible) {
+std::vector<Device> VisibleDevices(const Host& host, ProbeResult& kfd,
+                                   AmdRuntime runtime, Asker& asker) {
+  const RocrList list = ListForRocr(host.files(), kfd);
+  kfd.findings.insert(kfd.findings.end(), list.findings.begin(),
+                      list.findings.end());
   std::vector<Device> seen;
-  for (const auto& [index, renamed_to] : visible) {
-    Facts& facts = seen.emplace_back(devices[index]).facts;
+  for (const auto& [index, renamed_to] :
+       VisibleOfKfd(host, list, runtime, asker)) {
+    Facts& facts = seen.emplace_back(kfd.devices[index]).facts;
     const AmdProcessor* processor = FindAmdProcessor(renamed_to);
     if (processor == nullptr) continue;
     facts.Set(fact::kTarget, renamed_to, Basis::kRead,

@@ -23,6 +23,7 @@ visibility::Rocm RocmVersion(Asker& asker);
 struct RocrList {
   std::vector<visibility::AmdGpu> gpus;
   std::vector<size_t> positions;
+  std::vector<Finding> findings;  // One for each GPU that is left out.
 };
 
 // Leaves out a GPU whose render node is denied or missing while another's is
@@ -31,16 +32,16 @@ RocrList ListForRocr(const FileSystem& files, const ProbeResult& kfd);
 
 enum class AmdRuntime { kHsa, kHip };
 
-// The GPUs of KFD that a program gets, by their position in `kfd.devices`.
+// The GPUs of `list` that a program gets, by their position in KFD's list.
 std::vector<visibility::VisibleGpu> VisibleOfKfd(const Host& host,
-                                                 const ProbeResult& kfd,
+                                                 const RocrList& list,
                                                  AmdRuntime runtime,
                                                  Asker& asker);
 
-// Those GPUs of `devices`, under the names that the program sees.
-std::vector<Device> ApplyVisibility(
-    std::span<const Device> devices,
-    std::span<const visibility::VisibleGpu> visible);
+// Those GPUs themselves, under the names that the program sees. Adds to `kfd` a
+// finding for each that no variable hides and that is left out all the same.
+std::vector<Device> VisibleDevices(const Host& host, ProbeResult& kfd,
+                                   AmdRuntime runtime, Asker& asker);
 
 // CUDA's list, if NVML's settles it: the GPUs are all alike, so that their
 // order cannot matter; none is in MIG mode; and the variables are of a plain

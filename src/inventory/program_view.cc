@@ -25,8 +25,7 @@ Inventory ViewThroughHsa(const Host& host, std::span<const Chain> chains,
     if (!IsInstalled(results[0][0]) &&
         kfd.state == ProbeResult::State::kAnswered) {
       ProbeResult seen = kfd;
-      seen.devices = ApplyVisibility(
-          kfd.devices, VisibleOfKfd(host, kfd, AmdRuntime::kHsa, asker));
+      seen.devices = VisibleDevices(host, kfd, AmdRuntime::kHsa, asker);
       results[0][0] = KfdAsHsa(std::move(seen), host.files());
     }
     results[0].push_back(std::move(kfd));

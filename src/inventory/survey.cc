@@ -60,12 +60,13 @@ void MarkVisible(std::span<const Device> all, std::span<const Device> seen,
 // first, so its devices lead the inventory.
 void MarkVisibleOfKfd(const Host& host, const ProbeResult& kfd, Asker& asker,
                       std::vector<Device>& devices) {
-  for (const size_t index : ListForRocr(host.files(), kfd).positions) {
+  const RocrList list = ListForRocr(host.files(), kfd);
+  for (const size_t index : list.positions) {
     devices[index].facts.Set(fact::kVisible, false, Basis::kInferred,
                              "environment");
   }
   const std::vector<visibility::VisibleGpu> visible =
-      VisibleOfKfd(host, kfd, AmdRuntime::kHip, asker);
+      VisibleOfKfd(host, list, AmdRuntime::kHip, asker);
   for (size_t i = 0; i < visible.size(); ++i) {
     Device& device = devices[visible[i].index];
     device.facts.Set(fact::kVisible, true, Basis::kInferred, "environment");

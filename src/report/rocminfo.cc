@@ -77,7 +77,11 @@ void PrintPool(Printer p) {
 
 // "Workgroup" and "workgroup", or "Grid" and "grid".
 void PrintSizes(Printer& p, std::string_view label, std::string_view name) {
-  p.Line(Cat(label, " Max Size:"), p.WithHex(Cat(name, "_max_size")));
+  // An ISA's grid size has 64 bits, of which the original shows 32.
+  const std::optional<uint64_t> size = p.Number(Cat(name, "_max_size"));
+  p.Line(Cat(label, " Max Size:"),
+         size ? Printer::Value(Printer::WithHex(*size & UINT32_MAX))
+              : std::nullopt);
   p.Heading(Cat(label, " Max Size per Dimension:"));
   Printer sides = p.Nested();
   for (int i = 0; i < 3; ++i)

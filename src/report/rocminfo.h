@@ -14,7 +14,7 @@ struct RocminfoReport {
 };
 
 // The output of AMD's rocminfo, for an inventory from HsaView with its
-// platform. `kfd_access` is the answer on access to /dev/kfd, which explains a
+// platform. `kfd_access` is what opening /dev/kfd gave, which explains a
 // failure.
 //
 // A line that old versions lack is left out where its value is unknown; any

@@ -26,8 +26,11 @@ absl::StatusOr<int> RunRocminfo(Invocation& invocation) {
   invocation.SayProblems(inventory.findings);
   // The original colours its status lines even in a pipe.
   const bool colour = !invocation.system().environment().Get("NO_COLOR");
-  const RocminfoReport report =
-      Rocminfo(inventory, (*host)->files().CheckAccess("/dev/kfd"), colour);
+  const bool failed = inventory.Source("hsa")->Find("runtime-error") != nullptr;
+  const RocminfoReport report = Rocminfo(
+      inventory,
+      failed ? (*host)->files().CheckOpen("/dev/kfd") : absl::OkStatus(),
+      colour);
   invocation.Print(invocation.Has("json") ? InfoJson(inventory) : report.text);
   return report.exit_status;
 }
