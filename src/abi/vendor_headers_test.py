@@ -58,7 +58,7 @@ def hsa_type(headers, name):
     before = headers[: re.search(rf"^\s*{name} =", headers, re.MULTILINE).start()]
     words = " ".join(before[before.rindex("/**") :].replace("*", " ").split())
     found = re.search(
-        r"(?:type of this attribute|value type) is (?:a NUL-terminated |an? )?(?:::)?(\w+(?: ?\[\d+\])?)",
+        r"(?:(?:type|size) of this attribute|value type) is (?:a NUL-terminated |an? )?(?:::)?(\w+(?: ?\[\d+\])?)",
         words,
         re.IGNORECASE,
     )
