@@ -1,6 +1,7 @@
 """The dependencies of this workspace, under the labels that their upstream projects use."""
 
 load("@bazel_tools//tools/build_defs/repo:utils.bzl", "maybe")
+load("//tools/bazel/kits:repository.bzl", "kit_repository")
 load(":native_rules.bzl", "native_rules_repository")
 load(":outside.bzl", "outside_repository")
 load(":pkg_config.bzl", "pkg_config_repository", "static_link_repository")
@@ -53,6 +54,8 @@ def gputwin_deps():
     maybe(pkg_config_repository, name = "nlohmann_json", targets = {":json": "nlohmann_json"})
     maybe(pkg_config_repository, name = "zstd", targets = {":zstd": "libzstd"})
     maybe(pkg_config_repository, name = "zlib", targets = {":zlib": "zlib"})
+    maybe(kit_repository, name = "gputwin_release_kit", kit = "release")
+    maybe(kit_repository, name = "gputwin_windows_kit", kit = "windows")
     maybe(outside_repository, name = "gputwin_outside")
     maybe(
         static_link_repository,

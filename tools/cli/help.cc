@@ -2,6 +2,7 @@
 
 #include "src/host/text.h"
 #include "tools/cli/commands.h"
+#include "tools/release/stamp.h"
 
 namespace gputwin {
 namespace {
@@ -62,6 +63,8 @@ std::string OverviewHelp() {
          "present but could not be named.\n";
 }
 
-std::string VersionLine() { return "gputwin 0.1.0\n"; }
+std::string VersionLine() {
+  return Cat("gputwin ", kVersion, " (commit ", kCommit, ")\n");
+}
 
 }  // namespace gputwin

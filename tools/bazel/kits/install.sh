@@ -1,0 +1,129 @@
+#!/usr/bin/env bash
+# Installs a kit: the compiler and static libraries behind --config=release or --config=windows.
+#
+#   tools/bazel/kits/install.sh release|windows
+#
+# A kit is a folder with bin/, include/ and lib/ under ~/.cache/gputwin/kits. Bazel does not look
+# inside one, so raise the number in kits/revision whenever a kit's contents change.
+set -euo pipefail
+
+here=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
+name=${1-}
+kit=${XDG_CACHE_HOME:-$HOME/.cache}/gputwin/kits/$name-$(<"$here/revision")
+work=$kit/work
+
+die() { echo "kits/install.sh: $*" >&2; exit 1; }
+
+link_tools() {
+  local tool
+  for tool in ar g++ nm objdump strip; do
+    printf '#!/bin/sh\nexec "%s" "$@"\n' "$1$tool" >"$kit/bin/$tool"
+    chmod +x "$kit/bin/$tool"
+  done
+}
+
+# conda-forge's GCC over glibc 2.28, with this system's static libraries. Should one of those need
+# a newer glibc, the link fails.
+install_release() {
+  local conda header library
+  [[ $(uname -m) == x86_64 ]] || die "the release kit is for x86-64"
+  conda=$(type -p micromamba mamba conda | head -n 1 || true)
+  [[ -n $conda ]] || die "the release kit needs micromamba, mamba or conda on PATH"
+  CONDA_PKGS_DIRS=$work "$conda" create --yes --prefix "$kit/gcc" --override-channels \
+    --channel conda-forge gxx_impl_linux-64=12.4 sysroot_linux-64=2.28
+  # This GCC would make every program search the kit for libraries.
+  sed -i 's/%{!static:-rpath [^}]*}//' "$kit"/gcc/lib/gcc/*/*/specs
+  link_tools "$kit/gcc/bin/x86_64-conda-linux-gnu-"
+  for header in absl archive.h archive_entry.h lz4.h nlohmann zconf.h zlib.h zstd.h; do
+    ln -s "/usr/include/$header" "$kit/include/"
+  done
+  for library in /usr/lib/x86_64-linux-gnu/lib{absl_*,acl,archive,bz2,lz4,lzma,nettle,z,zstd}.a; do
+    ln -s "$library" "$kit/lib/"
+  done
+}
+
+# Unpacks each Debian source package into $work/PACKAGE. apt checks them
+# against the archive's signature, and keeps its lists apart from the system's.
+fetch_sources() {
+  local package release
+  mkdir -p "$work/lists/partial" "$work/sources.d"
+  # shellcheck disable=SC2016 # apt expands these.
+  apt-get indextargets --no-release-info --format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)' \
+    'Created-By: Packages' | grep -E '/(debian|debian-security|ubuntu)/ ' | sort -u >"$work/sources.list"
+  local apt=(apt-get -qq -o "Dir::Etc::SourceList=$work/sources.list" -o Dir::Cache::pkgcache=
+    -o "Dir::Etc::SourceParts=$work/sources.d" -o "Dir::State::Lists=$work/lists"
+    -o Dir::Cache::srcpkgcache=)
+  "${apt[@]}" update
+  apt+=(source --only-source --download-only)
+  release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
+  cd "$work"
+  for package; do
+    # A mirror may list a security update whose sources it lacks.
+    "${apt[@]}" "$package" || "${apt[@]}" "$package/$release"
+    dpkg-source --no-check --extract "$package"_*.dsc "$package"
+  done
+}
+
+cross=x86_64-w64-mingw32-
+
+# c_library NAME FOLDER GCC_ARGUMENT...
+c_library() {
+  (cd "$work/$2" && "${cross}gcc-posix" -O1 -w -c "${@:3}" && "${cross}ar" rcs "$kit/lib/lib$1.a" ./*.o)
+}
+
+# cmake_library FOLDER "TARGET..." CMAKE_OPTION...
+cmake_library() {
+  local targets
+  read -ra targets <<<"$2"
+  cmake -S "$work/$1" -B "$work/$1.build" -DCMAKE_SYSTEM_NAME=Windows -DBUILD_SHARED_LIBS=OFF \
+    -DCMAKE_C_COMPILER="${cross}gcc-posix" -DCMAKE_CXX_COMPILER="${cross}g++-posix" \
+    -DCMAKE_FIND_ROOT_PATH="$kit" -DCMAKE_FIND_ROOT_PATH_MODE_{INCLUDE,LIBRARY,PACKAGE}=ONLY \
+    -DCMAKE_PREFIX_PATH=/ -DCMAKE_BUILD_TYPE=Release -DCMAKE_{C,CXX}_FLAGS_RELEASE="-O1 -w -DNDEBUG" \
+    -DCMAKE_ARCHIVE_OUTPUT_DIRECTORY="$work/archives" "${@:3}"
+  cmake --build "$work/$1.build" --parallel "$(nproc)" --target "${targets[@]}"
+  mv "$work"/archives/*.a "$kit/lib/"
+}
+
+# Debian's MinGW with posix threads, and the libraries built for it from Debian's sources.
+install_windows() {
+  fetch_sources abseil bzip2 libarchive libzstd lz4 xz-utils
+  link_tools "$cross"
+  sed -i 's/g++/g++-posix/' "$kit/bin/g++"
+  cp -r "$work"/{abseil/absl,bzip2/bzlib.h,libarchive/libarchive/archive{,_entry}.h,lz4/lib/lz4.h} \
+    "$work"/{libzstd/lib/zstd{,_errors}.h,xz-utils/src/liblzma/api/lzma{,.h}} \
+    /usr/include/nlohmann /usr/x86_64-w64-mingw32/include/z{conf,lib}.h "$kit/include/"
+  cp /usr/x86_64-w64-mingw32/lib/libz.a "$kit/lib/"
+  c_library bz2 bzip2 {blocksort,bzlib,compress,crctable,decompress,huffman,randtable}.c
+  c_library lz4 lz4/lib lz4.c
+  c_library zstd libzstd/lib -DZSTD_DISABLE_ASM "$work"/libzstd/lib/{common,decompress}/*.c
+  cmake_library xz-utils liblzma
+  # Of libarchive, only what reads, with the settings that it ships for MinGW.
+  grep -vE '^#define HAVE_(ICONV|LIBXML|OPENSSL|BCRYPT)' "$work/libarchive/contrib/android/config/windows_host.h" \
+    >"$work/libarchive/libarchive/config.h"
+  c_library archive libarchive/libarchive -I. -I"$kit/include" -D{LIBARCHIVE,LZMA_API}_STATIC \
+    -D__LIBARCHIVE_CONFIG_H_INCLUDED -DHAVE_{CONFIG_H,BZLIB_H,LIBLZMA,LIBZ,LIBZSTD,LZMA_H,ZLIB_H,ZSTD_H}=1 \
+    archive_{acl,check_magic,cryptor,entry,entry_sparse,entry_xattr,hmac,options,ppmd8,random,rb}.c \
+    archive_{string,string_sprintf,util,virtual,windows}.c filter_fork_windows.c \
+    archive_read{,_add_passphrase,_open_memory,_set_options}.c \
+    archive_read_support_{filter_{bzip2,program,xz,zstd},format_{raw,tar,zip}}.c
+  cmake_library abseil "statusor str_format_internal" -DCMAKE_CXX_STANDARD=20
+}
+
+case $name in
+  release) packages= ;;
+  windows) packages="cmake dpkg-dev g++-mingw-w64-x86-64-posix libz-mingw-w64-dev make" ;;
+  *) die "usage: install.sh release|windows" ;;
+esac
+EXTRA_PACKAGES=$packages "$here/../../../bazelw" --version >/dev/null
+
+mkdir -p "$(dirname "$kit")"
+exec 9>"$kit.lock"
+flock 9
+[[ ! -e $kit/.complete ]] || exit 0
+echo "kits/install.sh: installing $kit, which takes some minutes" >&2
+rm -rf "$kit"
+mkdir -p "$kit"/{bin,include,lib} "$work"
+trap '[[ -e $kit/.complete ]] || { tail -n 30 "$kit.log"; echo "see $kit.log"; } >&2' EXIT
+("install_$name") &>"$kit.log"
+rm -rf "$work"
+touch "$kit/.complete"

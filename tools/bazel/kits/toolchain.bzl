@@ -1,0 +1,81 @@
+"""The compiler and linker flags of each kit."""
+
+load("@bazel_tools//tools/build_defs/cc:action_names.bzl", "ACTION_NAMES")
+load(
+    "@bazel_tools//tools/cpp:cc_toolchain_config_lib.bzl",
+    "artifact_name_pattern",
+    "feature",
+    "flag_group",
+    "flag_set",
+    "tool_path",
+)
+
+_COMPILE = [ACTION_NAMES.cpp_compile]
+_LINK_PROGRAM = [ACTION_NAMES.cpp_link_executable]
+_LINK = _LINK_PROGRAM + [ACTION_NAMES.cpp_link_dynamic_library]
+
+def _flags(actions, flags, **conditions):
+    return flag_set(actions = actions, flag_groups = [flag_group(flags = flags, **conditions)])
+
+# Tuned for start-up time: no relocations to apply, and no library to load that is not called.
+def _release_flags():
+    return [
+        _flags(_COMPILE, ["-O2", "-ffunction-sections", "-fdata-sections"]),
+        _flags(_COMPILE, ["-fno-pie"], expand_if_not_available = "pic"),
+        _flags(_LINK_PROGRAM, ["-no-pie"]),
+        _flags(_LINK, ["-Wl,--gc-sections,--as-needed,-O1,--hash-style=gnu,-z,relro,-z,noexecstack"]),
+    ]
+
+def _windows_flags():
+    return [
+        _flags(_COMPILE, ["-O1", "-D_WIN32_WINNT=0x0A00", "-DNOMINMAX", "-DLIBARCHIVE_STATIC"]),
+        _flags(_LINK, ["-static", "-Wl,--gc-sections,--no-insert-timestamp"]),
+    ]
+
+def _config_impl(ctx):
+    folder = ctx.attr.folder
+    windows = ctx.attr.kit == "windows"
+    system_libraries = ["-ladvapi32", "-lbcrypt", "-ldbghelp"] if windows else ["-ldl", "-lpthread"]
+    flag_sets = (_windows_flags() if windows else _release_flags()) + [
+        _flags(_COMPILE, ["-DNDEBUG", "-isystem", folder + "/include"]),
+        _flags(_LINK, ["-static-libstdc++", "-static-libgcc", "-L" + folder + "/lib"]),
+    ]
+    libraries = ["-Wl,--start-group"] + ctx.attr.libraries + ["-Wl,--end-group"] + system_libraries
+    tools = {"ar": "ar", "gcc": "g++", "ld": "g++", "cpp": "g++", "nm": "nm", "objdump": "objdump", "strip": "strip"}
+    return cc_common.create_cc_toolchain_config_info(
+        ctx = ctx,
+        toolchain_identifier = ctx.attr.kit,
+        compiler = "gcc",
+        target_cpu = "x86_64",
+        target_libc = "mingw" if windows else "glibc",
+        target_system_name = ctx.attr.kit,
+        cxx_builtin_include_directories = [folder, "/usr"],
+        tool_paths = [tool_path(name = name, path = folder + "/bin/" + tool) for name, tool in tools.items()],
+        features = [
+            # Bazel places features of these two names before and after a target's own flags.
+            feature(name = "default_compile_flags", enabled = True, flag_sets = flag_sets),
+            feature(name = "unfiltered_compile_flags", enabled = True, flag_sets = [_flags(_LINK, libraries)]),
+            feature(name = "supports_pic", enabled = not windows),
+        ],
+        artifact_name_patterns = [
+            artifact_name_pattern(category_name = "executable", prefix = "", extension = ".exe"),
+            artifact_name_pattern(category_name = "dynamic_library", prefix = "", extension = ".dll"),
+        ] if windows else [],
+    )
+
+_config = rule(
+    implementation = _config_impl,
+    attrs = {"folder": attr.string(), "kit": attr.string(), "libraries": attr.string_list()},
+    provides = [CcToolchainConfigInfo],
+)
+
+def kit_toolchain(name, **kwargs):
+    """A cc_toolchain whose files all lie in a kit's folder, outside Bazel's view."""
+    _config(name = name + "_config", **kwargs)
+    native.filegroup(name = name + "_files")
+    native.cc_toolchain(
+        name = name,
+        toolchain_config = name + "_config",
+        visibility = ["//visibility:public"],
+        **{kind + "_files": name + "_files" for kind in ["all", "compiler", "dwp", "linker", "objcopy", "strip"]}
+    )
