@@ -1,6 +1,9 @@
 // The one executable, under all its names.
 
+#include "src/backends/runtime_probe.h"
+#include "src/capture/sweep.h"
 #include "src/host/local_files.h"
+#include "src/host/program_start.h"
 #include "src/host/system_host.h"
 #include "tools/cli/commands.h"
 
@@ -17,12 +20,19 @@ class SystemConsole final : public Console {
   }
 };
 
+std::vector<Probe> AllProbes() {
+  std::vector<Probe> probes = {RuntimeProbe()};
+  for (const Probe& probe : CaptureProbes()) probes.push_back(probe);
+  return probes;
+}
+
 }  // namespace
 }  // namespace gputwin
 
 int main(int argc, char** argv) {
+  const std::vector<std::string> words =
+      gputwin::StartProgram(argc, argv, gputwin::AllProbes());
   gputwin::EnterUsersDirectory();
   gputwin::SystemConsole console;
-  return gputwin::RunCommandLine(std::vector<std::string>(argv, argv + argc),
-                                 *gputwin::NewSystemHost(), console);
+  return gputwin::RunCommandLine(words, *gputwin::NewSystemHost(), console);
 }

@@ -8,14 +8,29 @@ load(
     "flag_group",
     "flag_set",
     "tool_path",
+    "with_feature_set",
 )
 
 _COMPILE = [ACTION_NAMES.cpp_compile]
 _LINK_PROGRAM = [ACTION_NAMES.cpp_link_executable]
 _LINK = _LINK_PROGRAM + [ACTION_NAMES.cpp_link_dynamic_library]
 
-def _flags(actions, flags, **conditions):
-    return flag_set(actions = actions, flag_groups = [flag_group(flags = flags, **conditions)])
+def _flags(actions, flags, when = [], **conditions):
+    groups = [flag_group(flags = flags, **conditions)]
+    return flag_set(actions = actions, flag_groups = groups, with_features = when)
+
+_WINDOWS_LIBRARIES = [_flags(_LINK, ["-ladvapi32", "-lbcrypt", "-ldbghelp"])]
+
+# The linker keeps a library for the sake of code that it then discards, so a program with the
+# feature libc_only is not offered libm and libpthread at all.
+_LINUX_LIBRARIES = [
+    _flags(_LINK, ["-ldl", "-lpthread"], [with_feature_set(not_features = ["libc_only"])]),
+    _flags(
+        _LINK,
+        ["-nodefaultlibs", "-l:libstdc++.a", "-lgcc_eh", "-lgcc", "-ldl", "-lc"],
+        [with_feature_set(features = ["libc_only"])],
+    ),
+]
 
 # Tuned for start-up time: no relocations to apply, and no library to load that is not called.
 def _release_flags():
@@ -23,7 +38,7 @@ def _release_flags():
         _flags(_COMPILE, ["-O2", "-ffunction-sections", "-fdata-sections"]),
         _flags(_COMPILE, ["-fno-pie"], expand_if_not_available = "pic"),
         _flags(_LINK_PROGRAM, ["-no-pie"]),
-        _flags(_LINK, ["-Wl,--gc-sections,--as-needed,-O1,--hash-style=gnu,-z,relro,-z,noexecstack"]),
+        _flags(_LINK, ["-Wl,--gc-sections,--as-needed,-O1,--hash-style=gnu,-z,relro,-z,noseparate-code,-z,noexecstack"]),
     ]
 
 def _windows_flags():
@@ -35,12 +50,12 @@ def _windows_flags():
 def _config_impl(ctx):
     folder = ctx.attr.folder
     windows = ctx.attr.kit == "windows"
-    system_libraries = ["-ladvapi32", "-lbcrypt", "-ldbghelp"] if windows else ["-ldl", "-lpthread"]
     flag_sets = (_windows_flags() if windows else _release_flags()) + [
         _flags(_COMPILE, ["-DNDEBUG", "-isystem", folder + "/include"]),
         _flags(_LINK, ["-static-libstdc++", "-static-libgcc", "-L" + folder + "/lib"]),
     ]
-    libraries = ["-Wl,--start-group"] + ctx.attr.libraries + ["-Wl,--end-group"] + system_libraries
+    libraries = ["-Wl,--start-group"] + ctx.attr.libraries + ["-Wl,--end-group"]
+    last_flag_sets = [_flags(_LINK, libraries)] + (_WINDOWS_LIBRARIES if windows else _LINUX_LIBRARIES)
     tools = {"ar": "ar", "gcc": "g++", "ld": "g++", "cpp": "g++", "nm": "nm", "objdump": "objdump", "strip": "strip"}
     return cc_common.create_cc_toolchain_config_info(
         ctx = ctx,
@@ -54,7 +69,8 @@ def _config_impl(ctx):
         features = [
             # Bazel places features of these two names before and after a target's own flags.
             feature(name = "default_compile_flags", enabled = True, flag_sets = flag_sets),
-            feature(name = "unfiltered_compile_flags", enabled = True, flag_sets = [_flags(_LINK, libraries)]),
+            feature(name = "unfiltered_compile_flags", enabled = True, flag_sets = last_flag_sets),
+            feature(name = "libc_only"),
             feature(name = "supports_pic", enabled = not windows),
         ],
         artifact_name_patterns = [
