@@ -48,7 +48,7 @@ HSA_TYPES = {
     "HSA_ISA_INFO_NAME": None,
 }
 # Constants that are no part of a header.
-NO_COUNTERPART = {"kFiles", "kLibrary", "kIsaPrefix"}
+NO_COUNTERPART = {"kFiles", "kLibrary", "kIsaPrefix", "kAbsent"}
 
 
 def hsa_type(headers, name):
@@ -105,6 +105,28 @@ def general_checks(text):
             yield f"sizeof(ours::{ours}::{member}) == sizeof({theirs}::{member})"
 
 
+def cudart_checks(text, major):
+    yield f"CUDART_VERSION / 1000 == {major}"
+    yield f"ours::kPropertiesSize.in({major}) == sizeof(cudaDeviceProp)"
+    rows = re.findall(r'\{"(\w+)", \d+, \{\d+, (\w+)\}, "(\w+)"', text)
+    yield f"std::size(ours::kMembers) == {len(rows)}"
+    for index, (name, in_13, attribute) in enumerate(rows):
+        row = f"ours::kMembers[{index}]"
+        yield f"{row}.attribute == cudaDevAttr{attribute}"
+        if major == 13 and in_13 == "kAbsent":
+            yield f"![](auto p) {{ return requires {{ p.{name}; }}; }}(cudaDeviceProp())"
+        else:
+            yield f"{row}.offset.in({major}) == offsetof(cudaDeviceProp, {name})"
+            yield f"{row}.size == sizeof(cudaDeviceProp::{name})"
+
+
+def unchecked(text, checks):
+    declared = set(re.findall(r"inline constexpr [^;={]*?(k\w+)\s*[=\[{]", text))
+    return (
+        declared - set(re.findall(r"ours::(k\w+)", " ".join(checks))) - NO_COUNTERPART
+    )
+
+
 class VendorHeadersTest(harness.TestCase):
     def compile(self, header, namespace, includes, checks, folder="headers-new"):
         source = self.tmp / "check.cc"
@@ -134,7 +156,7 @@ class VendorHeadersTest(harness.TestCase):
         for header in sorted(Path("src/abi").glob("*.h")):
             text = header.read_text()
             namespace = re.search(r"namespace gputwin::abi::(\w+)", text)
-            if not namespace:
+            if not namespace or namespace[1] == "cudart":  # It has a test below.
                 continue
             with self.subTest(header=header.name):
                 seen.add(namespace[1])
@@ -147,11 +169,7 @@ class VendorHeadersTest(harness.TestCase):
                     *hip_field_checks(text, layouts),
                     *hsa_attribute_checks(text, hsa_headers),
                 ]
-                declared = set(
-                    re.findall(r"inline constexpr [^;={]*?(k\w+)\s*[=\[{]", text)
-                )
-                checked = set(re.findall(r"ours::(k\w+)", " ".join(checks)))
-                self.assertEqual(declared - checked - NO_COUNTERPART, set())
+                self.assertEqual(unchecked(text, checks), set())
                 self.output(
                     self.compile(
                         header, namespace[1], VENDOR_INCLUDES[namespace[1]], checks
@@ -167,6 +185,26 @@ class VendorHeadersTest(harness.TestCase):
         ]
         includes = "#include <hip/hip_runtime_api.h>"
         self.output(self.compile(header, "hip", includes, checks, "headers-old"))
+
+    def test_cuda_runtime_of_each_version(self):
+        text = Path("src/abi/cudart.h").read_text()
+        for major, folder in [(12, "cuda12"), (13, "cuda")]:
+            checks = [*general_checks(text), *cudart_checks(text, major)]
+            self.assertEqual(unchecked(text, checks), set())
+            source = self.tmp / "check.cc"
+            source.write_text(
+                "#include <cuda.h>\n#include <cuda_runtime_api.h>\n"
+                '#include "src/abi/cudart.h"\n'
+                "namespace ours = gputwin::abi::cudart;\n"
+                + "".join(f"static_assert({check});\n" for check in checks)
+            )
+            # nvcc adds the compiler's own headers, which these include.
+            result = harness.run(
+                *(harness.peers() / "bin/nvcc", "-std=c++20", "-w", "-c", "-I."),
+                f"-I{harness.peers()}/{folder}/targets/x86_64-linux/include",
+                *(source, "-o", self.tmp / "check.o"),
+            )
+            self.output(result)
 
     def test_a_wrong_constant_is_caught(self):
         checks = ["ours::kNoDevice == CUDA_ERROR_INVALID_DEVICE"]

@@ -10,10 +10,10 @@ namespace gputwin {
 namespace {
 
 constexpr const Command* kCommands[] = {
-    &kArchCommand,    &kInfoCommand,    &kDoctorCommand,
-    &kCheckCommand,   &kTargetsCommand,
+    &kArchCommand,    &kInfoCommand, &kDoctorCommand,   &kCheckCommand,
+    &kTargetsCommand,
 
-    &kCaptureCommand, &kDiffCommand,    &kMachinesCommand,
+    &kCaptureCommand, &kDiffCommand, &kMachinesCommand, &kRunCommand,
 };
 
 constexpr DropIn kDropIns[] = {
@@ -23,6 +23,7 @@ constexpr DropIn kDropIns[] = {
     {"rocm_agent_enumerator", &kEnumeratorCommand},
     {"rocminfo", &kRocminfoCommand},
     {"llvm-offload-device-info", &kOffloadDeviceInfoCommand},
+    {"nvidia-smi", &kNvidiaSmiCommand},
 };
 
 // A name may have '-' or '_', a version and ".exe".

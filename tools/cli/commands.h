@@ -19,11 +19,13 @@ extern const Command kTargetsCommand;
 extern const Command kCaptureCommand;
 extern const Command kDiffCommand;
 extern const Command kMachinesCommand;
+extern const Command kRunCommand;
 
 // Chosen by the program's name; see drop_ins.cc.
 extern const Command kRocminfoCommand;
 extern const Command kEnumeratorCommand;
 extern const Command kOffloadDeviceInfoCommand;
+extern const Command kNvidiaSmiCommand;  // In nvidia_smi.cc.
 
 // The commands of `gputwin`, in the order of its help.
 std::span<const Command* const> Commands();

@@ -1,0 +1,173 @@
+#include "fakes/sandbox/libraries.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <climits>
+#include <cstdlib>
+
+#include "fakes/runtimes/runtime.h"
+#include "fakes/sandbox/remove_symbols.h"
+#include "fakes/shared/codec.h"
+#include "fakes/shared/protocol.h"
+#include "src/abi/hip.h"
+#include "src/host/local_files.h"
+#include "src/host/system_host.h"
+#include "src/host/text.h"
+
+namespace gputwin::sandbox {
+namespace {
+
+namespace hip = abi::hip;
+
+constexpr std::string_view kCudaRuntimes[] = {"libcudart.so.13",
+                                              "libcudart.so.12"};
+
+bool Exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
+
+// The file that the machine's loader would use; null if none of them loads.
+const std::string* LoadedFile(const LibraryRecord& record) {
+  const auto found =
+      std::ranges::find_if(record.candidates, [&](const std::string& path) {
+        return !record.load_errors.contains(path);
+      });
+  return found == record.candidates.end() ? nullptr : &*found;
+}
+
+int HipMajor(const LibraryRecord& record) {
+  const std::string* loaded = LoadedFile(record);
+  const std::string_view name =
+      BaseName(loaded == nullptr ? record.candidates.front() : *loaded);
+  for (const int major : {5, 6, 7}) {
+    if (name.starts_with(Cat("libamdhip64.so.", major))) return major;
+  }
+  const Answer* version =
+      fake::FindAnswer(record.listing.answers, hip::kRuntimeGetVersion.name);
+  if (version != nullptr && version->kind == Answer::Kind::kNumber)
+    return static_cast<int>(
+        std::clamp<uint64_t>(version->number / 10'000'000, 5, 7));
+  return record.symbols && !record.symbols->contains(hip::kPropertiesR0600.name)
+             ? 5
+             : 6;
+}
+
+std::string Soname(const fake::Api& api, const LibraryRecord& record) {
+  return &api == &fake::HipApi() ? Cat("libamdhip64.so.", HipMajor(record))
+                                 : std::string(api.library.files.front());
+}
+
+// The name that a linker, and some programs, look for.
+std::string_view Unversioned(std::string_view soname) {
+  return soname.substr(0, soname.rfind('.'));
+}
+
+std::string UsualFolder(const fake::Api& api, const LibraryRecord& record) {
+  if (api.library.part_of_rocm) return "/opt/rocm/lib";
+  if (record.candidates.front().starts_with("/usr/lib/wsl/lib/"))
+    return "/usr/lib/wsl/lib";
+  for (const char* folder : {"/usr/lib/x86_64-linux-gnu",
+                             "/usr/lib/aarch64-linux-gnu", "/usr/lib64"}) {
+    if (Exists(folder)) return folder;
+  }
+  return "/usr/lib";
+}
+
+// Writes a link to the fake, or a copy without the symbols that are to be
+// missing, or an empty file for a library that does not load.
+absl::Status WriteLibrary(const fake::Api& api, const LibraryRecord& record,
+                          const std::string& fake, const std::string& path,
+                          Tree& tree) {
+  if (LoadedFile(record) == nullptr) {
+    tree.File(path, "");
+    return absl::OkStatus();
+  }
+  std::vector<std::string_view> missing;
+  for (const fake::Api::Export& entry : api.exports) {
+    if (record.symbols && !record.symbols->contains(entry.name))
+      missing.emplace_back(entry.name);
+  }
+  const auto original = MapFile(fake);
+  if (!original.ok())
+    return absl::NotFoundError(Cat(fake, ": ", original.status().message()));
+  if (const auto copy = RemoveSymbols((*original)->bytes(), missing)) {
+    tree.File(path, *copy, 0555);
+  } else {
+    tree.Link(path, fake);
+  }
+  return absl::OkStatus();
+}
+
+void ReplaceRealCopies(const DynamicLoader& loader,
+                       const abi::LibraryNames& library, const Change& change,
+                       Changes& real) {
+  for (const std::string& found :
+       loader.Find(library.files, library.part_of_rocm)
+           .value_or(std::vector<std::string>())) {
+    const std::string folder(DirName(found));
+    const std::optional<std::string> real_folder = RealPath(folder);
+    const std::optional<std::string> file = RealPath(found);
+    if (!real_folder || !file) continue;
+    real[*file] = change;
+    for (const std::string_view name : library.files) {
+      if (name.ends_with(".dll") || !Exists(Cat(folder, "/", name))) continue;
+      real[Cat(*real_folder, "/", name)] = change;
+      if (folder.starts_with('/')) real[Cat(folder, "/", name)] = change;
+    }
+  }
+}
+
+}  // namespace
+
+std::optional<std::string> RealPath(const std::string& path) {
+  char real[PATH_MAX];
+  if (realpath(path.c_str(), real) == nullptr) return std::nullopt;
+  return real;
+}
+
+absl::StatusOr<std::string> FindSharedFakes(const std::string& executable) {
+  const std::string_view prefix = DirName(DirName(executable));
+  const std::string installed = Cat(prefix, "/lib/gputwin");
+  for (const std::string& folder :
+       {installed, Cat(prefix, "/fakes/shared"),
+        executable + ".runfiles/gputwin/fakes/shared"}) {
+    if (Exists(folder + kPreloadLibrary)) return folder;
+  }
+  return absl::NotFoundError(
+      Cat("the simulated GPU libraries are not in ", installed,
+          "; install that folder of the release too, or build "
+          "//fakes:shared_runtimes"));
+}
+
+absl::Status WriteLibraries(const Snapshot& machine, const std::string& fakes,
+                            Tree& tree, Changes& changes, Changes& real) {
+  tree.File(fake::kRecordsFile, fake::EncodeLibraries(machine.libraries));
+  // This one belongs to a program, so every machine has it.
+  for (const std::string_view soname : kCudaRuntimes) {
+    for (const std::string_view name : {soname, Unversioned(soname)})
+      tree.Link(Cat(kLibraryFolder, "/", name), Cat(fakes, "/", soname));
+  }
+
+  const std::unique_ptr<Host> system = NewSystemHost();
+  for (const fake::Api* api : fake::Apis()) {
+    const auto found = machine.libraries.find(api->library.id);
+    if (found == machine.libraries.end() || found->second.candidates.empty()) {
+      ReplaceRealCopies(system->loader(), api->library, {}, real);
+      continue;
+    }
+    const std::string soname = Soname(*api, found->second);
+    const std::string path = Cat(kLibraryFolder, "/", soname);
+    if (absl::Status status = WriteLibrary(*api, found->second,
+                                           Cat(fakes, "/", soname), path, tree);
+        !status.ok())
+      return status;
+    tree.Link(Cat(kLibraryFolder, "/", Unversioned(soname)), soname);
+    const Change link{Change::Kind::kLink, tree.top() + path};
+    ReplaceRealCopies(system->loader(), api->library, link, real);
+    const std::string folder = UsualFolder(*api, found->second);
+    changes[Cat(folder, "/", soname)] = link;
+    changes[Cat(folder, "/", Unversioned(soname))] = link;
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace gputwin::sandbox

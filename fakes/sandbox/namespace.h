@@ -1,0 +1,23 @@
+// Shows the simulated files at their real paths, in a private mount namespace.
+
+#ifndef GPUTWIN_FAKES_SANDBOX_NAMESPACE_H_
+#define GPUTWIN_FAKES_SANDBOX_NAMESPACE_H_
+
+#include <memory>
+
+#include "absl/status/statusor.h"
+#include "fakes/sandbox/machine_files.h"
+
+namespace gputwin::sandbox {
+
+// Moves this process into a mount namespace of its own, and returns a
+// tree in memory that ends with it. An Unavailable error means that this is
+// forbidden here, and that the process sees the files that it saw before.
+absl::StatusOr<std::unique_ptr<Tree>> EnterNamespace();
+
+// Mounts the kernel files of that tree, and `changes`.
+absl::Status MountMachine(const Changes& changes, Tree& tree);
+
+}  // namespace gputwin::sandbox
+
+#endif  // GPUTWIN_FAKES_SANDBOX_NAMESPACE_H_

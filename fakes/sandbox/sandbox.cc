@@ -1,0 +1,248 @@
+#include "fakes/sandbox/sandbox.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstdlib>
+
+#include "fakes/sandbox/libraries.h"
+#include "fakes/sandbox/namespace.h"
+#include "fakes/sandbox/process.h"
+#include "fakes/shared/protocol.h"
+#include "src/abi/variables.h"
+#include "src/host/local_files.h"
+#include "src/host/text.h"
+
+namespace gputwin {
+namespace sandbox {
+namespace {
+
+constexpr char kToolFolder[] = "/bin";
+// Without a namespace: what keeps the loader from the real libraries.
+constexpr char kShadowFolder[] = "/shadow";
+
+// Older rocminfo asks lsmod whether amdgpu is loaded.
+constexpr std::string_view kLsmod = R"(#!/bin/sh
+echo 'Module                  Size  Used by'
+for module in /sys/module/*; do
+  [ ! -d "$module" ] || printf '%-23s 0  0\n' "${module##*/}"
+done
+)";
+
+std::string Variable(const char* name) {
+  const char* value = getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+void Prepend(const char* name, const std::string& entry) {
+  const std::string rest = Variable(name);
+  setenv(name, (rest.empty() ? entry : Cat(entry, ":", rest)).c_str(), 1);
+}
+
+// Inside another run, takes that one's tools and libraries off the lists.
+void LeaveOuterRun() {
+  const std::string outer = Variable(fake::kHomeVariable);
+  if (outer.empty()) return;
+  for (const char* name : {"PATH", "LD_LIBRARY_PATH", "LD_PRELOAD"}) {
+    const std::string list = Variable(name);
+    std::vector<std::string_view> entries = Split(list, ":");
+    if (std::erase_if(entries, [&](std::string_view entry) {
+          return fake::IsAtOrBelow(entry, outer);
+        }) > 0)
+      setenv(name, Join(entries, ":").c_str(), 1);
+  }
+}
+
+bool SelectsGpus(std::string_view name) {
+  return name.find('=') == name.npos &&
+         (name == "HSA_XNACK" ||
+          std::ranges::any_of(abi::kVisibilityVariables, [name](auto prefix) {
+            return name.starts_with(prefix);
+          }));
+}
+
+// The user's wishes come first, then this process's variables, then the
+// machine's.
+absl::Status SetVariables(const Snapshot& machine, const RunOptions& options) {
+  for (const auto& [name, value] :
+       machine.environment.value_or(StringMap<std::string>())) {
+    if (SelectsGpus(name)) setenv(name.c_str(), value.c_str(), 0);
+  }
+  for (const auto& [name, value] : options.variables)
+    value ? setenv(name.c_str(), value->c_str(), 1) : unsetenv(name.c_str());
+  // It would take the tools on PATH to another machine.
+  if (!options.variables.contains("GPUTWIN_MACHINE"))
+    unsetenv("GPUTWIN_MACHINE");
+  if (options.trace.empty()) return absl::OkStatus();
+
+  std::string trace = options.trace;
+  if (trace != "-") {
+    const int file =
+        open(trace.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (file < 0) return Failed(trace);
+    close(file);
+    if (!trace.starts_with('/')) trace = RealPath(trace).value_or(trace);
+  }
+  setenv(fake::kTraceVariable, trace.c_str(), 1);
+  return absl::OkStatus();
+}
+
+class Run {
+ public:
+  Run(const Snapshot& machine, const RunOptions& options,
+      std::string executable, std::string fakes)
+      : machine_(machine),
+        options_(options),
+        executable_(std::move(executable)),
+        fakes_(std::move(fakes)) {}
+
+  absl::StatusOr<int> InNamespace(std::unique_ptr<Tree> tree) {
+    absl::Status status = Fill(*tree);
+    changes_.merge(real_libraries_);
+    if (status.ok()) status = MountMachine(changes_, *tree);
+    if (!status.ok()) return status;
+    Announce(*tree);
+    tree.reset();
+    return Start();
+  }
+
+  absl::StatusOr<int> WithPreload() {
+    // The loader's lists cannot hold these characters.
+    std::string home = RealPath(Variable("TMPDIR")).value_or("/tmp");
+    if (home.find_first_of(" :;$") != std::string::npos) home = "/tmp";
+    home += "/gputwin-XXXXXX";
+    if (mkdtemp(home.data()) == nullptr) return Failed(home);
+    if (absl::Status status = FillForPreload(home); !status.ok()) {
+      RemoveFolder(home);
+      return status;
+    }
+    const int status =
+        Supervise([this] { return Start(); }, [&] { RemoveFolder(home); });
+    if (status < 0) return Failed("starting a process");
+    return status;
+  }
+
+  // Writing a message makes this process ignore two signals, and the command
+  // would inherit that.
+  void Say(std::string_view message) const {
+    const sighandler_t on_pipe = signal(SIGPIPE, SIG_IGN);
+    const sighandler_t on_size = signal(SIGXFSZ, SIG_IGN);
+    options_.say(message);
+    signal(SIGPIPE, on_pipe);
+    signal(SIGXFSZ, on_size);
+  }
+
+ private:
+  absl::Status Fill(Tree& tree) {
+    WriteKernelFiles(machine_, tree);
+    AddSoftwareFiles(machine_, changes_);
+    for (const std::string_view tool : options_.tools)
+      tree.Link(Cat(kToolFolder, "/", tool), executable_);
+    tree.File(Cat(kToolFolder, "/lsmod"), kLsmod, 0555);
+    // Scripts start these by their full paths. A real install keeps its own.
+    if (changes_.contains("/opt/rocm/.info/version") &&
+        !RealPath("/opt/rocm")) {
+      for (const char* tool : {"rocminfo", "rocm_agent_enumerator"})
+        changes_[Cat("/opt/rocm/bin/", tool)] = {Change::Kind::kLink,
+                                                 executable_};
+    }
+    absl::Status status =
+        WriteLibraries(machine_, fakes_, tree, changes_, real_libraries_);
+    status.Update(tree.status());
+    return status;
+  }
+
+  absl::Status FillForPreload(const std::string& home) {
+    Tree tree(home);
+    if (absl::Status status = Fill(tree); !status.ok()) return status;
+    for (const std::string_view folder : fake::kMergedFolders) {
+      LinkRealEntries(std::string(folder), std::string(folder),
+                      Cat(fake::kRootFolder, folder), {}, tree);
+    }
+    // The loader does not call the C library, but it stops at an empty file.
+    for (const auto& [path, change] : real_libraries_) {
+      WriteChange(Cat(kShadowFolder, "/", BaseName(path)),
+                  change.kind == Change::Kind::kAbsent
+                      ? Change{Change::Kind::kFile}
+                      : change,
+                  tree);
+    }
+    changes_.merge(real_libraries_);
+    std::set<std::string> redirected = {home + kShadowFolder};
+    for (const auto& [path, change] : changes_) {
+      WriteChange(fake::kRootFolder + path, change, tree);
+      // Where the real machine lacks the folders above it, they go too.
+      std::string top = path;
+      while (DirName(top).size() > 1 && !RealPath(std::string(DirName(top))))
+        top.resize(DirName(top).size());
+      redirected.insert(top);
+    }
+    tree.Link(kPreloadLibrary, fakes_ + kPreloadLibrary);
+    setenv(fake::kRedirectVariable, Join(redirected, ":").c_str(), 1);
+    Prepend("LD_PRELOAD", home + kPreloadLibrary);
+    Prepend("LD_LIBRARY_PATH", home + kShadowFolder);
+    Announce(tree);
+    return tree.status();
+  }
+
+  void Announce(const Tree& tree) {
+    setenv(fake::kHomeVariable, tree.top().c_str(), 1);
+    Prepend("LD_LIBRARY_PATH", tree.top() + kLibraryFolder);
+    if (getenv("PATH") == nullptr) setenv("PATH", "/usr/bin:/bin", 1);
+    Prepend("PATH", tree.top() + kToolFolder);
+    if (tree.has_denied()) ObeyFileModes();
+  }
+
+  int Start() const {
+    Become(options_.command);
+    const absl::Status error = Failed(options_.command.front());
+    Say(Cat("error: ", error.message()));
+    return absl::IsNotFound(error) ? 127 : 126;
+  }
+
+  const Snapshot& machine_;
+  const RunOptions& options_;
+  const std::string executable_;
+  const std::string fakes_;
+  Changes changes_;
+  Changes real_libraries_;
+};
+
+}  // namespace
+}  // namespace sandbox
+
+absl::StatusOr<int> RunOnMachine(const Snapshot& machine,
+                                 const RunOptions& options) {
+  const absl::StatusOr<std::string> executable = ExecutablePath();
+  if (!executable.ok()) return executable.status();
+  const absl::StatusOr<std::string> fakes =
+      sandbox::FindSharedFakes(*executable);
+  if (!fakes.ok()) return fakes.status();
+  sandbox::LeaveOuterRun();
+  if (absl::Status status = sandbox::SetVariables(machine, options);
+      !status.ok())
+    return status;
+
+  sandbox::Run run(machine, options, *executable, *fakes);
+  if (options.isolation == Isolation::kPreload) return run.WithPreload();
+  auto tree = sandbox::EnterNamespace();
+  if (tree.ok()) return run.InNamespace(*std::move(tree));
+  if (options.isolation == Isolation::kNamespace ||
+      !absl::IsUnavailable(tree.status()))
+    return tree.status();
+  run.Say(
+      Cat("note: cannot make ", tree.status().message(),
+          ". Using a preloaded library instead, which does not cover static "
+          "programs, direct system calls, a cleared environment or a real "
+          "GPU library loaded by its full path. --isolation=preload "
+          "silences this."));
+  return run.WithPreload();
+}
+
+bool IsSimulatedUnderRun(std::string_view path) {
+  return fake::IsKernelPlace(path) || sandbox::IsSoftwareFile(path);
+}
+
+}  // namespace gputwin

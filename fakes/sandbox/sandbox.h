@@ -1,0 +1,46 @@
+// Runs an unmodified program on a simulated machine. Linux only.
+
+#ifndef GPUTWIN_FAKES_SANDBOX_SANDBOX_H_
+#define GPUTWIN_FAKES_SANDBOX_SANDBOX_H_
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "src/snapshot/snapshot.h"
+
+namespace gputwin {
+
+enum class Isolation { kAuto, kNamespace, kPreload };
+
+struct RunOptions {
+  std::vector<std::string> command;  // Not empty.
+  // What the user asked to set, or with no value to unset.
+  StringMap<std::optional<std::string>> variables;
+  // The names under which this executable goes on PATH.
+  std::vector<std::string_view> tools;
+  // Where runtime calls are listed: a file, "-" for standard error, or nowhere.
+  std::string trace;
+  Isolation isolation = Isolation::kAuto;
+  // Takes each message for the user.
+  std::function<void(std::string_view)> say;
+};
+
+// In a private namespace, this process becomes the command. Otherwise it waits
+// for it, then returns its exit status or dies of its signal. A command that
+// cannot be started gives 126 or 127, as in a shell.
+//
+// `machine` is not trusted. Only its GPU files appear, none of them executable
+// or leading elsewhere, and of its variables only those that select GPUs.
+absl::StatusOr<int> RunOnMachine(const Snapshot& machine,
+                                 const RunOptions& options);
+
+// Whether the command sees the machine's file at `path`, and not the real one.
+bool IsSimulatedUnderRun(std::string_view path);
+
+}  // namespace gputwin
+
+#endif  // GPUTWIN_FAKES_SANDBOX_SANDBOX_H_

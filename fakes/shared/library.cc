@@ -1,0 +1,115 @@
+#include "fakes/shared/library.h"
+
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <mutex>
+
+#include "fakes/shared/process.h"
+
+namespace gputwin::fake {
+namespace {
+
+std::string_view WithoutStream(std::string_view name) {
+  for (const std::string_view suffix : {"_ptsz", "_ptds", "_spt"}) {
+    if (name.ends_with(suffix)) name.remove_suffix(suffix.size());
+  }
+  return name;
+}
+
+bool IsListed(std::span<const std::string_view> names, std::string_view name) {
+  if (name.size() > 3 && name.substr(name.size() - 3, 2) == "_v")
+    name.remove_suffix(3);
+  return std::ranges::count(names, name) > 0;
+}
+
+// HIP, NVML and the CUDA runtime return their texts; compilers' registration
+// calls return a handle or nothing.
+bool ReturnsStatus(std::string_view name) {
+  if (name.starts_with("__")) return name.find("Launch") != name.npos;
+  return name.starts_with("cuGet") ||
+         !(name.ends_with("ErrorString") || name.ends_with("ErrorName"));
+}
+
+Word Serve(std::string_view name, const std::array<Word, 8>& words) {
+  const Interface& library = ThisLibrary();
+  const auto own =
+      std::ranges::find(library.functions, name, &Interface::Function::name);
+  if (void* address = own != library.functions.end()
+                          ? own->address
+                          : DiscoveryFunction(name)) {
+    using Forwarded = Word(Word, Word, Word, Word, Word, Word, Word, Word);
+    return std::apply(reinterpret_cast<Forwarded*>(address), words);
+  }
+  const bool creates = IsListed(library.creators, name);
+  if (!creates && !IsListed(library.inert, name)) {
+    return library.otherwise == nullptr ? library.api.unanswerable
+                                        : library.otherwise(name);
+  }
+  const int status = library.ready == nullptr ? abi::kSuccess : library.ready();
+  return creates ? Give(status, reinterpret_cast<Word*>(words[0]), NewHandle())
+                 : status;
+}
+
+// The domain, bus and device.
+std::array<unsigned long, 3> PciNumbers(const char* text) {
+  std::array<unsigned long, 3> numbers{};
+  for (char* end = nullptr; end == nullptr || *end == ':'; text = end + 1)
+    numbers = {numbers[1], numbers[2], std::strtoul(text, &end, 16)};
+  return numbers;
+}
+
+}  // namespace
+
+Word Dispatch(Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h,
+              const char* name) {
+  // Recursive, because HSA's visitors call back.
+  static std::recursive_mutex mutex;
+  const std::lock_guard lock(mutex);
+  const Word result = Serve(WithoutStream(name), {a, b, c, d, e, f, g, h});
+  if (!ReturnsStatus(name)) {
+    TraceCall(name, "");
+    return result;
+  }
+  const auto status = static_cast<int>(result);
+  if (status != abi::kSuccess && !std::string_view(name).ends_with("LastError"))
+    LastError() = status;
+  TraceCall(name, " = " + std::to_string(status));
+  return result;
+}
+
+void* DiscoveryFunction(std::string_view name) {
+  const auto exports = ThisLibrary().api.exports;
+  const auto found = std::ranges::find(exports, name, &Api::Export::name);
+  return found == exports.end() ? nullptr : found->address;
+}
+
+void* FindExport(const std::string& name) {
+  Dl_info self{};
+  if (dladdr(reinterpret_cast<void*>(FindExport), &self) == 0) return nullptr;
+  void* address =
+      dlsym(dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD), name.c_str());
+  // dlsym also looks in the C library.
+  Dl_info owner{};
+  return dladdr(address, &owner) != 0 && owner.dli_fbase == self.dli_fbase
+             ? address
+             : nullptr;
+}
+
+Word NewHandle() {
+  static Word last = 0x1000;  // Small values are the default streams.
+  return last += 0x10;
+}
+
+int& LastError() {
+  thread_local int status = abi::kSuccess;
+  return status;
+}
+
+bool IsSamePciAddress(const char* a, const char* b) {
+  return PciNumbers(a) == PciNumbers(b);
+}
+
+}  // namespace gputwin::fake

@@ -1,0 +1,135 @@
+#include "fakes/shared/process.h"
+
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <memory>
+
+#include "fakes/shared/codec.h"
+#include "fakes/shared/library.h"
+#include "fakes/shared/protocol.h"
+#include "src/abi/hip.h"
+#include "src/abi/hsa.h"
+
+namespace gputwin::fake {
+namespace {
+
+void WriteLine(int descriptor, const std::string& line) {
+  [[maybe_unused]] const ssize_t written =
+      write(descriptor, (line + "\n").data(), line.size() + 1);
+}
+
+std::optional<StringMap<LibraryRecord>> ReadRecords(const Api& api) {
+  const char* home = getenv(kHomeVariable);
+  const std::string path =
+      std::string(home == nullptr ? kDefaultHome : home) + kRecordsFile;
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) return std::nullopt;
+  std::string bytes(std::max<off_t>(lseek(file, 0, SEEK_END), 0), '\0');
+  const bool whole =
+      pread(file, bytes.data(), bytes.size(), 0) == std::ssize(bytes);
+  close(file);
+  if (!whole) return std::nullopt;
+  // What HIP and ROCr make of the variables depends on both.
+  const std::string_view rocm[] = {abi::hip::kLibrary.id,
+                                   abi::hsa::kLibrary.id};
+  return DecodeLibraries(bytes, api.library.part_of_rocm
+                                    ? std::span<const std::string_view>(rocm)
+                                    : std::span(&api.library.id, 1));
+}
+
+StringMap<std::string> OwnVariables() {
+  StringMap<std::string> variables;
+  for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    if (const size_t equals = text.find('='); equals != text.npos)
+      variables.emplace(text.substr(0, equals), text.substr(equals + 1));
+  }
+  return variables;
+}
+
+class Process final : public Embedding {
+ public:
+  explicit Process(const Api& api) : api_(api) {
+    if (auto records = ReadRecords(api)) {
+      records_ = *std::move(records);
+    } else {
+      WriteLine(STDERR_FILENO,
+                "gputwin: this simulated GPU library finds no machine; it "
+                "works only under 'gputwin run'");
+    }
+    installed_ = !records_.try_emplace(std::string(api.library.id)).second;
+    Runtime(api, records_, OwnVariables(), *this).Load();
+  }
+
+  bool installed() const { return installed_; }
+
+  // Like the real runtimes, it reads the variables at the first call, so a
+  // program can still set them after it has started.
+  Runtime& runtime() {
+    if (runtime_ == nullptr)
+      runtime_ =
+          std::make_unique<Runtime>(api_, records_, OwnVariables(), *this);
+    return *runtime_;
+  }
+
+ private:
+  void Trace(std::string_view function) override { function_ = function; }
+
+  void End(const Answer& answer) override {
+    const auto code = static_cast<int>(answer.status);
+    if (answer.ending == Answer::Ending::kHung) {
+      TraceCall(function_, " hangs");
+      while (true) pause();
+    }
+    if (answer.ending == Answer::Ending::kExited) {
+      TraceCall(function_, " exits");
+      std::exit(code);
+    }
+    TraceCall(function_, " crashes");
+    const rlimit no_core{};
+    setrlimit(RLIMIT_CORE, &no_core);
+    // A handler that returns would meet the same fault again.
+    raise(code);
+    signal(code, SIG_DFL);
+    raise(code);
+    std::abort();
+  }
+
+  const Api& api_;
+  StringMap<LibraryRecord> records_;
+  bool installed_;
+  std::unique_ptr<Runtime> runtime_;
+  std::string_view function_ = "dlopen";
+};
+
+// Never destroyed: programs call their runtimes from exit handlers.
+Process& ThisProcess() {
+  static auto* const process = new Process(ThisLibrary().api);
+  return *process;
+}
+
+[[gnu::constructor]] void OnLoad() { ThisProcess(); }
+
+}  // namespace
+
+Runtime& ActiveRuntime(const Api&) { return ThisProcess().runtime(); }
+
+bool IsInstalled() { return ThisProcess().installed(); }
+
+void TraceCall(std::string_view function, std::string_view outcome) {
+  const char* target = getenv(kTraceVariable);
+  if (target == nullptr) return;
+  const std::string line = std::string(function).append(outcome);
+  if (target == std::string_view("-"))
+    return WriteLine(STDERR_FILENO, "gputwin: trace: " + line);
+  const int file = open(target, O_WRONLY | O_APPEND | O_CLOEXEC);
+  if (file < 0) return;
+  WriteLine(file, line);
+  close(file);
+}
+
+}  // namespace gputwin::fake

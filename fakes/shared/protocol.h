@@ -1,0 +1,63 @@
+// What `gputwin run` and the libraries that it loads into programs agree on.
+
+#ifndef GPUTWIN_FAKES_SHARED_PROTOCOL_H_
+#define GPUTWIN_FAKES_SHARED_PROTOCOL_H_
+
+#include <algorithm>
+#include <string_view>
+
+namespace gputwin::fake {
+
+// Names the folder that holds the simulated machine.
+inline constexpr char kHomeVariable[] = "GPUTWIN_RUN_HOME";
+// Where that folder is in a private namespace, which serves programs that were
+// started with an empty environment.
+inline constexpr char kDefaultHome[] = "/dev/.gputwin";
+// In that folder: the libraries' records (codec.h), and the simulated files.
+inline constexpr char kRecordsFile[] = "/records";
+inline constexpr char kRootFolder[] = "/root";
+
+// The file to which calls are listed, or "-" for standard error.
+inline constexpr char kTraceVariable[] = "GPUTWIN_RUN_TRACE";
+// For the preloaded library: the simulated paths outside the kernel's places,
+// between colons.
+inline constexpr char kRedirectVariable[] = "GPUTWIN_RUN_REDIRECT";
+
+// Whether `path` is `folder` or lies in it.
+constexpr bool IsAtOrBelow(std::string_view path, std::string_view folder) {
+  return path.starts_with(folder) &&
+         (path.size() == folder.size() || path[folder.size()] == '/');
+}
+
+// Whether a path is one at which a kernel tells about GPUs. There a program
+// sees the simulated machine alone. `path` is absolute and normal.
+constexpr bool IsKernelPlace(std::string_view path) {
+  constexpr std::string_view kFolders[] = {"/dev/dri",
+                                           "/dev/dxg",
+                                           "/dev/kfd",
+                                           "/proc/driver/nvidia",
+                                           "/sys/bus/pci",
+                                           "/sys/class/drm",
+                                           "/sys/class/kfd",
+                                           "/sys/devices/virtual/drm",
+                                           "/sys/devices/virtual/kfd",
+                                           "/sys/module"};
+  // A GPU may hang below a platform device or, under Hyper-V, an ACPI one.
+  constexpr std::string_view kPrefixes[] = {
+      "/dev/nvidia", "/sys/devices/LNXSYSTM", "/sys/devices/pci",
+      "/sys/devices/platform"};
+  return std::ranges::any_of(
+             kFolders, [path](auto top) { return IsAtOrBelow(path, top); }) ||
+         std::ranges::any_of(
+             kPrefixes, [path](auto start) { return path.starts_with(start); });
+}
+
+// The folders that hold both kernel places and the real machine's entries, each
+// after its parent.
+inline constexpr std::string_view kMergedFolders[] = {
+    "/dev",         "/proc/driver",        "/sys", "/sys/bus", "/sys/class",
+    "/sys/devices", "/sys/devices/virtual"};
+
+}  // namespace gputwin::fake
+
+#endif  // GPUTWIN_FAKES_SHARED_PROTOCOL_H_
