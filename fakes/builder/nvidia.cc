@@ -7,6 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "fakes/builder/plan.h"
 #include "src/abi/cuda.h"
+#include "src/abi/cuda_extras.h"
 #include "src/abi/nvml.h"
 #include "src/host/text.h"
 #include "src/visibility/visibility.h"
@@ -60,7 +61,23 @@ uint32_t SmOf(const Card& card) {
   return ParseNvidiaTarget(card.model.target)->sm;
 }
 
+// A multiprocessor's limits, from a compute capability up to the next one here.
+struct UnitLimits {
+  uint32_t sm;
+  uint32_t threads;
+  uint32_t shared_kib;
+  uint32_t block_shared_kib;
+};
+
+constexpr UnitLimits kUnitLimits[] = {
+    {0, 2048, 64, 48},    {70, 2048, 96, 96},   {75, 1024, 64, 64},
+    {80, 2048, 164, 163}, {86, 1536, 100, 99},  {87, 1536, 164, 163},
+    {89, 1536, 100, 99},  {90, 2048, 228, 227}, {110, 1536, 228, 227},
+    {120, 1536, 100, 99}};
+
 Answers CudaDevice(const Card& card) {
+  const UnitLimits& unit = *std::prev(
+      std::ranges::upper_bound(kUnitLimits, SmOf(card), {}, &UnitLimits::sm));
   const GpuModel& model = card.model;
   const uint32_t share = card.options.mig ? 2 : 1;
   std::string instance_uuid = card.uuid();
@@ -82,6 +99,17 @@ Answers CudaDevice(const Card& card) {
       {cuda::kMaxGridDimX + 2, 65535},
       {cuda::kSharedMemoryPerBlock, 49152},
       {cuda::kWarpSize, 32},
+      {cuda::kConstantMemory, 65536},
+      {cuda::kRegistersPerBlock, 65536},
+      {cuda::kRegistersPerUnit, 65536},
+      {cuda::kThreadsPerUnit, unit.threads},
+      {cuda::kSharedMemoryPerUnit, unit.shared_kib * 1024},
+      {cuda::kSharedMemoryOptIn, unit.block_shared_kib * 1024},
+      {cuda::kCanMapHostMemory, 1},
+      {cuda::kComputeMode, 0},
+      {cuda::kConcurrentKernels, 1},
+      {cuda::kUnifiedAddressing, 1},
+      {cuda::kManagedMemory, 1},
       {cuda::kClockRate, model.clock_mhz * 1000},
       {cuda::kMultiprocessorCount, model.units / share},
       {cuda::kIntegrated, 0},

@@ -15,6 +15,21 @@ int Ready() {
                                             : hsa::kNotInitialized;
 }
 
+// An agent's ISA is the first that it lists; the snapshot keeps no handles.
+int AgentGetInfo(hsa::Handle agent, int id, void* value) {
+  if (id != hsa::kAgentIsa)
+    return Discover(hsa::kAgentGetInfo, agent, id, value);
+  if (value == nullptr) return hsa::kInvalidArgument;
+  constexpr int kFound = -1;
+  const hsa::Visitor keep = [](hsa::Handle isa, void* out) {
+    *static_cast<hsa::Handle*>(out) = isa;
+    return kFound;
+  };
+  *static_cast<hsa::Handle*>(value) = {};  // A CPU has none.
+  const int status = Discover(hsa::kIterateIsas, agent, keep, value);
+  return status == kFound ? abi::kSuccess : status;
+}
+
 int CreateQueue(Word, uint32_t size, uint32_t type, void*, void*, uint32_t,
                 uint32_t, hsa::Queue** queue) {
   return Reply(nullptr, Ready(), hsa::kInvalidArgument)
@@ -58,6 +73,7 @@ int Otherwise(std::string_view name) {
 
 const Interface& ThisLibrary() {
   static const Interface::Function kFunctions[] = {
+      {hsa::kAgentGetInfo.name, AgentGetInfo},
       {"hsa_amd_signal_create", CreateAmdSignal},
       {"hsa_queue_create", CreateQueue},
       {"hsa_queue_destroy", DestroyQueue},

@@ -26,7 +26,8 @@ inline constexpr size_t kUuidAt = 256;           // offsetof(cudaDeviceProp, uui
 inline constexpr size_t kTotalMemoryAt = 288;    // offsetof(cudaDeviceProp, totalGlobalMem)
 // clang-format on
 
-// A value that differs between the two versions.
+inline constexpr size_t kAbsent = 0;
+
 struct ByVersion {
   size_t v12;
   size_t v13;
@@ -35,7 +36,6 @@ struct ByVersion {
 };
 
 inline constexpr ByVersion kPropertiesSize{1032, 1008};
-inline constexpr size_t kAbsent = 0;
 
 // A member of cudaDeviceProp that repeats a device attribute, whose number is
 // the same in the driver API. An array repeats three consecutive attributes.

@@ -7,6 +7,8 @@
 
 namespace gputwin::abi::hsa {
 
+inline constexpr int kAgentIsa = 19;  // HSA_AGENT_INFO_ISA
+
 struct Queue {  // hsa_queue_t
   uint32_t type;
   uint32_t features;

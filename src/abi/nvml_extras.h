@@ -1,4 +1,4 @@
-// Parts of nvml.h that only the shared fake and nvidia-smi use.
+// Parts of nvml.h that only the shared fake uses.
 
 #ifndef GPUTWIN_SRC_ABI_NVML_EXTRAS_H_
 #define GPUTWIN_SRC_ABI_NVML_EXTRAS_H_
