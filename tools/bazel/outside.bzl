@@ -13,7 +13,7 @@ def _outside_repository_impl(ctx):
         ctx.watch(marker_path)
         if marker_path.exists:
             found[name] = folder
-        else:
+        elif not Label(":BUILD.bazel").workspace_name:  # A project that uses this one runs none of its tests.
             # buildifier: disable=print
             print("Tests that need the {} are SKIPPED: {} is absent; {}.".format(name, marker_path, advice))
     ctx.file("BUILD.bazel")

@@ -1,0 +1,79 @@
+"""Runs any test target on simulated machines. See docs/simulation.md."""
+
+_ArgumentsInfo = provider("A test's own `args`.", fields = ["words"])
+
+def _arguments_impl(_, ctx):
+    data = getattr(ctx.rule.attr, "data", [])
+    words = []
+    for argument in getattr(ctx.rule.attr, "args", []):
+        words += ctx.tokenize(ctx.expand_location(argument.replace("$(location", "$(rootpath"), data))
+    return [_ArgumentsInfo(words = words)]
+
+_arguments = aspect(implementation = _arguments_impl)
+
+def _quoted(word):
+    return "'" + word.replace("'", "'\\''") + "'"
+
+def _on_machine_test_impl(ctx):
+    test = ctx.attr.test
+    words = ["./" + ctx.executable._gputwin.short_path, "run"]
+    words += ["--fault=" + fault for fault in ctx.attr.faults]
+    words.append("./" + ctx.file.capture.short_path if ctx.file.capture else ctx.attr.machine)
+    words += ["--", "./" + ctx.executable.test.short_path] + test[_ArgumentsInfo].words
+    script = ctx.actions.declare_file(ctx.label.name + ".sh")
+    ctx.actions.write(
+        script,
+        # Under `bazel run`, that variable would take gputwin out of the runfiles.
+        '#!/bin/sh\nunset BUILD_WORKING_DIRECTORY\nexec {} "$@"\n'.format(" ".join([_quoted(word) for word in words])),
+        is_executable = True,
+    )
+    runfiles = ctx.runfiles(ctx.files.capture + [ctx.executable.test]).merge_all(
+        [target[DefaultInfo].default_runfiles for target in [test, ctx.attr._gputwin]],
+    )
+    own = test[RunEnvironmentInfo] if RunEnvironmentInfo in test else RunEnvironmentInfo()
+    return [
+        DefaultInfo(executable = script, runfiles = runfiles),
+        RunEnvironmentInfo(own.environment | ctx.attr.env, own.inherited_environment),
+    ]
+
+_on_machine_test = rule(
+    implementation = _on_machine_test_impl,
+    test = True,
+    attrs = {
+        "capture": attr.label(allow_single_file = True),
+        "env": attr.string_dict(),
+        "faults": attr.string_list(),
+        "machine": attr.string(),
+        "test": attr.label(executable = True, cfg = "target", aspects = [_arguments], mandatory = True),
+        "_gputwin": attr.label(default = "//tools:gputwin", executable = True, cfg = "target"),
+    },
+)
+
+def gputwin_test(name, test, machines, faults = [], env = {}, **kwargs):
+    """Runs `test` under `gputwin run`, once on each machine.
+
+    Args:
+      name: a suite of all the runs. Each is also a test, NAME_MACHINE.
+      test: any test or executable target. Its `args`, `env` and `data` apply.
+      machines: built-in names ("mi300x:8"), and labels of captures (":laptop.json").
+      faults: values of --fault, for every machine.
+      env: further variables.
+      **kwargs: the attributes that all tests have, such as `size` and `args`.
+    """
+    if not machines:
+        fail("machines is empty")
+    tests = []
+    for machine in machines:
+        is_label = machine[0] in ":/@"
+        short = machine.replace("/", ":").split(":")[-1] if is_label else machine.replace(":", "_x")
+        tests.append(name + "_" + short)
+        _on_machine_test(
+            name = tests[-1],
+            capture = machine if is_label else None,
+            env = env,
+            faults = faults,
+            machine = machine,
+            test = test,
+            **kwargs
+        )
+    native.test_suite(name = name, tests = tests, tags = [tag for tag in kwargs.get("tags", []) if tag == "manual"])
