@@ -135,7 +135,9 @@ void PrintIdentity(Printer& p) {
   p.Line("Device Type:", p.Word("device", {"CPU", "GPU", "DSP", "DSP"}));
 }
 
-void PrintChip(Printer& p) {
+// Under WSL the original leaves out three lines.
+void PrintChip(Printer& p, bool wsl) {
+  const bool is_gpu = p.Number("device") == hsa::kGpu;
   p.Heading("Cache Info:");
   Printer caches = p.Nested();
   for (int level = 0; level < 4; ++level) {
@@ -145,17 +147,19 @@ void PrintChip(Printer& p) {
                   p.Kilobytes(name, /*with_hex=*/true));
   }
   p.Line("Chip ID:", p.WithHex("chip_id"));
-  p.LineIfKnown("ASIC Revision:", p.WithHex("asic_revision"));
+  if (!wsl) p.LineIfKnown("ASIC Revision:", p.WithHex("asic_revision"));
   p.Line("Cacheline Size:", p.WithHex("cacheline_size"));
-  p.Line("Max Clock Freq. (MHz):", p.Decimal("max_clock_frequency"));
+  if (!wsl || is_gpu)
+    p.Line("Max Clock Freq. (MHz):", p.Decimal("max_clock_frequency"));
   p.Line("BDFID:", p.Decimal("bdfid"));
   p.Line("Internal Node ID:", p.Decimal("driver_node_id"));
   p.Line("Compute Unit:", p.Decimal("compute_unit_count"));
   p.Line("SIMDs per CU:", p.Decimal("num_simds_per_cu"));
   p.Line("Shader Engines:", p.Decimal("num_shader_engines"));
   p.Line("Shader Arrs. per Eng.:", p.Decimal("num_shader_arrays_per_se"));
-  p.Line("WatchPts on Addr. Ranges:", p.Decimal("max_address_watch_points"));
-  if (p.Number("device") == hsa::kGpu)
+  if (!wsl)
+    p.Line("WatchPts on Addr. Ranges:", p.Decimal("max_address_watch_points"));
+  if (is_gpu)
     p.LineIfKnown("Coherent Host Access:", p.Truth("svm_direct_host_access"));
   if (const auto bits = p.Number("memory_properties.0"))
     p.Unpadded("Memory Properties:",
@@ -184,7 +188,7 @@ void PrintDispatch(Printer& p) {
   p.LineIfKnown("IOMMU Support::", p.Word("iommu_support", {"None", "V2"}));
 }
 
-void PrintAgents(const ProbeResult& runtime, std::string& text) {
+void PrintAgents(const ProbeResult& runtime, bool wsl, std::string& text) {
   std::vector<const Facts*> agents;
   agents.reserve(runtime.other_agents.size() + runtime.devices.size());
   for (const Facts& agent : runtime.other_agents) agents.push_back(&agent);
@@ -202,7 +206,7 @@ void PrintAgents(const ProbeResult& runtime, std::string& text) {
       top.Heading(line);
     Printer p = Printer(*agents[i], text).Nested();
     PrintIdentity(p);
-    PrintChip(p);
+    PrintChip(p, wsl);
     if ((p.Number("feature").value_or(0) & 1) != 0) PrintDispatch(p);
     PrintParts(p, "Pool", "pool", PrintPool);
     PrintParts(p, "ISA", "isa", PrintIsa);
@@ -221,15 +225,16 @@ RocminfoReport Rocminfo(const Inventory& inventory,
   const bool wsl = inventory.platform.Get(fact::kWsl) == true;
   const std::optional<std::string> version =
       inventory.platform.Get(fact::kAmdgpuDriver);
-  std::string text = line(
-      wsl ? "WSL environment detected."
-          : Cat("ROCk module ", version ? Cat("version ", *version, " ") : "",
-                "is loaded"),
-      "37");
+  std::string text =
+      wsl ? "WSL environment detected.\n"
+          : line(
+                Cat("ROCk module ",
+                    version ? Cat("version ", *version, " ") : "", "is loaded"),
+                "37");
   if (runtime.state == ProbeResult::State::kAnswered) {
     PrintSystem(Printer(runtime.system, text));
     text += "\n";
-    PrintAgents(runtime, text);
+    PrintAgents(runtime, wsl, text);
     return {std::move(text)};
   }
 
