@@ -1,15 +1,21 @@
 """Runs any test target on simulated machines. See docs/simulation.md."""
 
-_ArgumentsInfo = provider("A test's own `args`.", fields = ["words"])
+_StartInfo = provider("A test's own `args`, `env` and `env_inherit`.", fields = ["words", "env", "inherited"])
 
-def _arguments_impl(_, ctx):
-    data = getattr(ctx.rule.attr, "data", [])
-    words = []
-    for argument in getattr(ctx.rule.attr, "args", []):
-        words += ctx.tokenize(ctx.expand_location(argument.replace("$(location", "$(rootpath"), data))
-    return [_ArgumentsInfo(words = words)]
+def _expand(ctx, text):
+    text = ctx.expand_location(text.replace("$(location", "$(rootpath"), getattr(ctx.rule.attr, "data", []))
+    return ctx.expand_make_variables("args", text, {})
 
-_arguments = aspect(implementation = _arguments_impl)
+def _start_impl(target, ctx):
+    attr = ctx.rule.attr
+    words = [word for text in getattr(attr, "args", []) for word in ctx.tokenize(_expand(ctx, text))]
+    if RunEnvironmentInfo in target:
+        own = target[RunEnvironmentInfo]
+        return [_StartInfo(words = words, env = own.environment, inherited = own.inherited_environment)]
+    env = {name: _expand(ctx, value) for name, value in getattr(attr, "env", {}).items()}
+    return [_StartInfo(words = words, env = env, inherited = getattr(attr, "env_inherit", []))]
+
+_start = aspect(implementation = _start_impl)
 
 def _quoted(word):
     return "'" + word.replace("'", "'\\''") + "'"
@@ -19,7 +25,7 @@ def _on_machine_test_impl(ctx):
     words = ["./" + ctx.executable._gputwin.short_path, "run"]
     words += ["--fault=" + fault for fault in ctx.attr.faults]
     words.append("./" + ctx.file.capture.short_path if ctx.file.capture else ctx.attr.machine)
-    words += ["--", "./" + ctx.executable.test.short_path] + test[_ArgumentsInfo].words
+    words += ["--", "./" + ctx.executable.test.short_path] + test[_StartInfo].words
     script = ctx.actions.declare_file(ctx.label.name + ".sh")
     ctx.actions.write(
         script,
@@ -30,10 +36,9 @@ def _on_machine_test_impl(ctx):
     runfiles = ctx.runfiles(ctx.files.capture + [ctx.executable.test]).merge_all(
         [target[DefaultInfo].default_runfiles for target in [test, ctx.attr._gputwin]],
     )
-    own = test[RunEnvironmentInfo] if RunEnvironmentInfo in test else RunEnvironmentInfo()
     return [
         DefaultInfo(executable = script, runfiles = runfiles),
-        RunEnvironmentInfo(own.environment | ctx.attr.env, own.inherited_environment),
+        RunEnvironmentInfo(test[_StartInfo].env | ctx.attr.env, test[_StartInfo].inherited),
     ]
 
 _on_machine_test = rule(
@@ -44,7 +49,7 @@ _on_machine_test = rule(
         "env": attr.string_dict(),
         "faults": attr.string_list(),
         "machine": attr.string(),
-        "test": attr.label(executable = True, cfg = "target", aspects = [_arguments], mandatory = True),
+        "test": attr.label(executable = True, cfg = "target", aspects = [_start], mandatory = True),
         "_gputwin": attr.label(default = "//tools:gputwin", executable = True, cfg = "target"),
     },
 )

@@ -20,6 +20,7 @@ namespace {
 
 namespace hip = abi::hip;
 
+constexpr char kRocmFolder[] = "/opt/rocm/lib";
 constexpr std::string_view kCudaRuntimes[] = {"libcudart.so.13",
                                               "libcudart.so.12"};
 
@@ -62,7 +63,7 @@ std::string_view Unversioned(std::string_view soname) {
 }
 
 std::string UsualFolder(const fake::Api& api, const LibraryRecord& record) {
-  if (api.library.part_of_rocm) return "/opt/rocm/lib";
+  if (api.library.part_of_rocm) return kRocmFolder;
   if (record.candidates.front().starts_with("/usr/lib/wsl/lib/"))
     return "/usr/lib/wsl/lib";
   for (const char* folder : {"/usr/lib/x86_64-linux-gnu",
@@ -100,14 +101,18 @@ absl::Status WriteLibrary(const fake::Api& api, const LibraryRecord& record,
 void ReplaceRealCopies(const DynamicLoader& loader,
                        const abi::LibraryNames& library, const Change& change,
                        Changes& real) {
+  std::set<std::string> folders;
   for (const std::string& found :
        loader.Find(library.files, library.part_of_rocm)
            .value_or(std::vector<std::string>())) {
-    const std::string folder(DirName(found));
+    if (const auto file = RealPath(found)) real[*file] = change;
+    folders.emplace(DirName(found));
+  }
+  // The search gives a file once, and systems link these into ROCm's folder.
+  if (library.part_of_rocm && !folders.empty()) folders.emplace(kRocmFolder);
+  for (const std::string& folder : folders) {
     const std::optional<std::string> real_folder = RealPath(folder);
-    const std::optional<std::string> file = RealPath(found);
-    if (!real_folder || !file) continue;
-    real[*file] = change;
+    if (!real_folder) continue;
     for (const std::string_view name : library.files) {
       if (name.ends_with(".dll") || !Exists(Cat(folder, "/", name))) continue;
       real[Cat(*real_folder, "/", name)] = change;

@@ -62,15 +62,20 @@ class ListingTest(simulated.TestCase):
             "radeon780m": ["gfx1103"],
             "mixed": ["gfx1100"],
             "wsl-rx7900xtx": ["gfx1100"],
-            "h100": [],
-            "b580": [],
         }.items():
             with self.subTest(machine):
                 ours = self.on(machine, "rocminfo")
                 theirs = self.on(machine, BIN / "rocminfo-new")
                 listed = re.findall(r"^  Name: +(gfx\w+)", theirs.stdout, re.MULTILINE)
                 self.assertEqual(listed, targets)
-                self.assertEqual(self.output(ours, theirs.returncode), theirs.stdout)
+                self.assertEqual(self.output(ours), self.output(theirs))
+
+    def test_rocminfo_with_no_amd_gpu(self):
+        # It needs the ROCr that it brings, which the preloaded library shuts out.
+        self.isolation = "namespace"
+        for machine in ["h100", "b580"]:
+            theirs = self.output(self.on(machine, BIN / "rocminfo-new"), 1)
+            self.assertEqual(self.output(self.on(machine, "rocminfo"), 1), theirs)
 
     def test_older_rocminfo(self):
         text = self.output(self.on("mi210:2", "/usr/bin/rocminfo"))
