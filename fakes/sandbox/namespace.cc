@@ -97,33 +97,6 @@ absl::Status BindInto(const std::string& real, const std::string& path,
 constexpr std::string_view kBoundDevices[] = {
     "full", "null", "pts", "random", "shm", "tty", "urandom", "zero"};
 
-absl::Status MountKernelFolders(Tree& tree) {
-  const std::string& home = tree.top();
-  const std::string root = home + fake::kRootFolder;
-  // Covering a part of /proc keeps programs from mounting a /proc of their own.
-  const bool covers_proc =
-      StatusOf("/proc/driver") &&
-      (tree.Has(Cat(fake::kRootFolder, "/proc/driver/nvidia")) ||
-       StatusOf("/proc/driver/nvidia"));
-  absl::Status status = BindInto("/sys", Cat(kHostFolder, "/sys"), tree);
-  if (covers_proc)
-    status.Update(
-        BindInto("/proc/driver", Cat(kHostFolder, "/proc/driver"), tree));
-  for (const std::string_view device : kBoundDevices) {
-    const std::string path = Cat("/dev/", device);
-    const std::string real = Cat(home, kHostFolder, path);
-    if (MakeMountPoint(real, fake::kRootFolder + path, tree))
-      status.Update(Bind(real, path));
-  }
-  for (const std::string_view folder : fake::kMergedFolders) {
-    LinkRealEntries(std::string(folder), Cat(home, kHostFolder, folder),
-                    Cat(fake::kRootFolder, folder), {}, tree);
-  }
-  status.Update(Bind(root + "/sys", "/sys"));
-  if (covers_proc) status.Update(Bind(root + "/proc/driver", "/proc/driver"));
-  return status;
-}
-
 // Changes below one real folder that has no deeper folder to take them.
 class Layer {
  public:
@@ -256,8 +229,35 @@ absl::StatusOr<std::unique_ptr<Tree>> EnterNamespace() {
   return tree;
 }
 
-absl::Status MountMachine(const Changes& changes, Tree& tree) {
-  absl::Status status = MountKernelFolders(tree);
+absl::Status MountKernelFolders(Tree& tree) {
+  const std::string& home = tree.top();
+  const std::string root = home + fake::kRootFolder;
+  // Covering a part of /proc keeps programs from mounting a /proc of their own.
+  const bool covers_proc =
+      StatusOf("/proc/driver") &&
+      (tree.Has(Cat(fake::kRootFolder, "/proc/driver/nvidia")) ||
+       StatusOf("/proc/driver/nvidia"));
+  absl::Status status = BindInto("/sys", Cat(kHostFolder, "/sys"), tree);
+  if (covers_proc)
+    status.Update(
+        BindInto("/proc/driver", Cat(kHostFolder, "/proc/driver"), tree));
+  for (const std::string_view device : kBoundDevices) {
+    const std::string path = Cat("/dev/", device);
+    const std::string real = Cat(home, kHostFolder, path);
+    if (MakeMountPoint(real, fake::kRootFolder + path, tree))
+      status.Update(Bind(real, path));
+  }
+  for (const std::string_view folder : fake::kMergedFolders) {
+    LinkRealEntries(std::string(folder), Cat(home, kHostFolder, folder),
+                    Cat(fake::kRootFolder, folder), {}, tree);
+  }
+  status.Update(Bind(root + "/sys", "/sys"));
+  if (covers_proc) status.Update(Bind(root + "/proc/driver", "/proc/driver"));
+  return status;
+}
+
+absl::Status MountChanges(const Changes& changes, Tree& tree) {
+  absl::Status status;
   int number = 0;
   for (const auto& [folder, group] : ByFolder(changes))
     status.Update(Layer(folder, group, Cat("/layer", ++number), tree).Mount());

@@ -15,8 +15,10 @@ namespace gputwin::sandbox {
 // forbidden here, and that the process sees the files that it saw before.
 absl::StatusOr<std::unique_ptr<Tree>> EnterNamespace();
 
-// Mounts the kernel files of that tree, and `changes`.
-absl::Status MountMachine(const Changes& changes, Tree& tree);
+// Mounts the kernel files of that tree. Until then /dev lacks its real entries.
+absl::Status MountKernelFolders(Tree& tree);
+
+absl::Status MountChanges(const Changes& changes, Tree& tree);
 
 }  // namespace gputwin::sandbox
 

@@ -99,9 +99,11 @@ class Run {
         fakes_(std::move(fakes)) {}
 
   absl::StatusOr<int> InNamespace(std::unique_ptr<Tree> tree) {
-    absl::Status status = Fill(*tree);
+    WriteKernelFiles(machine_, *tree);
+    absl::Status status = MountKernelFolders(*tree);
+    if (status.ok()) status = AddSoftware(*tree);
     changes_.merge(real_libraries_);
-    if (status.ok()) status = MountMachine(changes_, *tree);
+    if (status.ok()) status = MountChanges(changes_, *tree);
     if (!status.ok()) return status;
     Announce(*tree);
     tree.reset();
@@ -135,8 +137,7 @@ class Run {
   }
 
  private:
-  absl::Status Fill(Tree& tree) {
-    WriteKernelFiles(machine_, tree);
+  absl::Status AddSoftware(Tree& tree) {
     AddSoftwareFiles(machine_, changes_);
     for (const std::string_view tool : options_.tools)
       tree.Link(Cat(kToolFolder, "/", tool), executable_);
@@ -156,7 +157,8 @@ class Run {
 
   absl::Status FillForPreload(const std::string& home) {
     Tree tree(home);
-    if (absl::Status status = Fill(tree); !status.ok()) return status;
+    WriteKernelFiles(machine_, tree);
+    if (absl::Status status = AddSoftware(tree); !status.ok()) return status;
     for (const std::string_view folder : fake::kMergedFolders) {
       LinkRealEntries(std::string(folder), std::string(folder),
                       Cat(fake::kRootFolder, folder), {}, tree);

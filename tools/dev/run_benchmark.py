@@ -43,7 +43,7 @@ def compare(gputwin: str, machine: str, work: Path) -> None:
         stderr=subprocess.DEVNULL,
     )
     devices.write_text(umockdev_description(capture))
-    prefixes = {
+    prefixes: dict[str, list[str]] = {
         "alone": [],
         "umockdev-run": ["umockdev-run", "-d", str(devices), "--"],
         **{
