@@ -75,12 +75,30 @@ def check_python(fix: bool) -> bool:
     return all(results)
 
 
+@functools.cache
+def windows_flags(suffix: str) -> list[str]:
+    """MinGW's headers, and those of the kit that --config=windows builds with."""
+    subprocess.run(["tools/bazel/kits/install.sh", "windows"], check=True)
+    revision = Path("tools/bazel/kits/revision").read_text().strip()
+    ask = ["x86_64-w64-mingw32-g++-posix", "-print-file-name=include"]
+    standard = Path(subprocess.check_output(ask, text=True).strip(), "c++")
+    folders = [
+        standard,
+        standard / "x86_64-w64-mingw32",
+        CACHE / f"kits/windows-{revision}/include",
+    ]
+    flags = ["--target=x86_64-w64-mingw32", "-D_WIN32_WINNT=0x0A00", "-DNOMINMAX"]
+    return flags + [f"-isystem{folder}" for folder in folders if suffix == ".cc"]
+
+
 def compiler_flags(path: Path) -> list[str]:
     """Library headers are on the compiler's default path, so the flags are few."""
     flags = ["-I."] + (["-std=c++20"] if path.suffix == ".cc" else [])
-    if path.suffix == ".c":
+    if "windows" in path.parts:
+        flags += windows_flags(path.suffix)
+    elif path.suffix == ".c":
         flags += [f"-isystem{PEERS}/mock/include", "-isystem/usr/include/libdrm"]
-    if "vendor_headers" in path.parts:
+    if {"vendor_headers", "fake_dlls"} & set(path.parts):
         flags += [
             "-D__HIP_PLATFORM_AMD__",
             f"-isystem{PEERS}/headers-new/usr/include",

@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# Runs the tests that need more than `bazel test` has: the other toolchains, Wine, dpkg and a
+# second Bazel.
+#
+#   tools/release/check.sh install|bazel|wine [TEST...]
+#
+# `install` puts the Debian package on this machine and removes it again, as root or with sudo.
+set -euo pipefail
+cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/../.."
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+# build CONFIGURATION: prints the path of a copy of the executable.
+build() {
+  local options=("--config=$1" --config=ci "--ui_event_filters=-info" --noshow_progress) file
+  ./bazelw build "${options[@]}" //tools:gputwin || return
+  file=$(./bazelw cquery "${options[@]}" --output=files //tools:gputwin) || return
+  cp "$file" "$scratch" && echo "$scratch/${file##*/}"
+}
+
+case ${1-} in
+  install) test=tools/release/install_test.py packages="cmake git man-db zsh" ;;
+  bazel) test=tools/release/bazel_test.py packages= ;;
+  wine) test=src/host/windows/wine_test.py packages="bzip2 wine wine64 xz-utils zstd" ;;
+  *) echo "usage: tools/release/check.sh install|bazel|wine [TEST...]" >&2 && exit 2 ;;
+esac
+export EXTRA_PACKAGES=$packages PYTHONPATH=$PWD PYTHONDONTWRITEBYTECODE=1
+export GPUTWIN_PEERS=${GPUTWIN_PEERS:-${XDG_CACHE_HOME:-$HOME/.cache}/gputwin-peers}
+GPUTWIN_UNDER_TEST=$(build release)
+export GPUTWIN_UNDER_TEST
+
+if [[ $1 == wine ]]; then
+  GPUTWIN_FOR_WINDOWS=$(build windows)
+  # A prefix of its own, with no display, and none of the downloads of Mono and Gecko.
+  export GPUTWIN_FOR_WINDOWS WINEPREFIX=$scratch/wine WINEDEBUG=-all LC_ALL=C.UTF-8
+  export WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe=" DISPLAY=
+  mkdir "$WINEPREFIX"
+  trap 'wineserver --kill || true; wineserver --wait; rm -rf "$scratch"' EXIT
+  wineserver --persistent
+  wineboot --init &>"$scratch/wineboot.log" || { cat "$scratch/wineboot.log" && exit 1; }
+fi
+python3 "$test" "${@:2}"
