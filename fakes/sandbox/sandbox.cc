@@ -1,5 +1,6 @@
 #include "fakes/sandbox/sandbox.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -45,6 +46,8 @@ void Prepend(const char* name, const std::string& entry) {
 void LeaveOuterRun() {
   const std::string outer = Variable(fake::kHomeVariable);
   if (outer.empty()) return;
+  if (void* stop = dlsym(RTLD_DEFAULT, fake::kStopRedirecting))
+    reinterpret_cast<void (*)()>(stop)();
   for (const char* name : {"PATH", "LD_LIBRARY_PATH", "LD_PRELOAD"}) {
     const std::string list = Variable(name);
     std::vector<std::string_view> entries = Split(list, ":");

@@ -87,6 +87,8 @@ Word Unchanged(Word result) { return result; }
 
 }  // namespace
 
+extern "C" void gputwin_stop_redirecting() { root.front() = '\0'; }
+
 // The label gives the function its name without clashing with libc's headers.
 #define GPUTWIN_WRAP_THEN(name, path_index, finish)                       \
   Word Wrapped_##name(Word a, Word b, Word c, Word d, Word e) asm(#name); \

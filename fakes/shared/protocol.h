@@ -22,6 +22,8 @@ inline constexpr char kTraceVariable[] = "GPUTWIN_RUN_TRACE";
 // For the preloaded library: the simulated paths outside the kernel's places,
 // between colons.
 inline constexpr char kRedirectVariable[] = "GPUTWIN_RUN_REDIRECT";
+// That library's function `void()`, which shows a process the real files again.
+inline constexpr char kStopRedirecting[] = "gputwin_stop_redirecting";
 
 // Whether `path` is `folder` or lies in it.
 constexpr bool IsAtOrBelow(std::string_view path, std::string_view folder) {
