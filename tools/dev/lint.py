@@ -137,7 +137,7 @@ def check_tidy(_: bool) -> bool:
     settings += Path(".clang-tidy").read_text()
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         check = functools.partial(tidy_file, settings)
-        results = list(pool.map(check, files("*.cc", "*.c")))
+        results = list(pool.map(check, files("*.cc", "*.c", ":!testdata/programs")))
     return all(results)
 
 
