@@ -18,7 +18,7 @@ using Path = std::array<char, PATH_MAX>;
 // Copies, since a program may clear its environment. Nothing here allocates,
 // because an allocator may open files.
 Path root;
-std::array<char, 4 * PATH_MAX> redirected;
+std::array<char, 4 * sizeof(Path)> redirected;
 
 [[gnu::constructor]] void ReadVariables() {
   const char* home = getenv(kHomeVariable);
@@ -35,7 +35,7 @@ bool IsSimulated(std::string_view path) {
     return true;
   for (std::string_view rest = redirected.data(); !rest.empty();) {
     const size_t size = std::min(rest.find(':'), rest.size());
-    if (size > 0 && IsAtOrBelow(path, {rest.data(), size})) return true;
+    if (size > 0 && IsAtOrBelow(path, rest.substr(0, size))) return true;
     rest.remove_prefix(std::min(size + 1, rest.size()));
   }
   return false;
