@@ -112,8 +112,11 @@ absl::StatusOr<std::vector<std::string>> Loader::Find(
   // compiler runs this tool inside source trees.
   for (const std::string_view folder : Split(Variable("LD_LIBRARY_PATH"), ":;"))
     candidates.AddFolder(folder);
-  if (const auto cache = MapFile("/etc/ld.so.cache"); cache.ok()) {
-    for (std::string& path : FindInLoaderCache((*cache)->bytes(), names))
+  // Mapped once for the process, as the system's loader has it.
+  static const MappedFile* const cache =
+      MapFile("/etc/ld.so.cache").value_or(nullptr).release();
+  if (cache != nullptr) {
+    for (std::string& path : FindInLoaderCache(cache->bytes(), names))
       candidates.AddFile(std::move(path));
   }
   for (const std::string_view folder : kDefaultFolders)

@@ -41,18 +41,17 @@ std::vector<std::string> FindInLoaderCache(
   const size_t end = kHeaderSize + NumberAt(cache, kMagic.size()) * kEntrySize;
   if (end > cache.size() || names.empty()) return {};
 
-  std::vector<std::vector<std::string>> paths_by_name(names.size());
-  // All the names of one library start alike, which rules out most entries.
+  // All the names of one library start alike, and mostly none is there.
   const std::string_view stem =
-      names.front().substr(0, names.front().find('.'));
+      names.front().substr(0, names.front().find('.') + 1);
+  if (memmem(cache.data() + end, cache.size() - end, stem.data(),
+             stem.size()) == nullptr)
+    return {};
+
+  std::vector<std::vector<std::string>> paths_by_name(names.size());
   for (size_t entry = kHeaderSize; entry < end; entry += kEntrySize) {
-    const size_t name_at = NumberAt(cache, entry + 4);
-    if (name_at + stem.size() > cache.size() ||
-        cache[name_at + stem.size() - 1] != stem.back() ||
-        (NumberAt(cache, entry) & kAbiMask) == 0) {
-      continue;
-    }
-    const std::string_view name = TextAt(cache, name_at);
+    if ((NumberAt(cache, entry) & kAbiMask) == 0) continue;
+    const std::string_view name = TextAt(cache, NumberAt(cache, entry + 4));
     for (size_t i = 0; i < names.size(); ++i) {
       if (name == names[i])
         paths_by_name[i].emplace_back(
