@@ -12,7 +12,8 @@ static void Show(CUresult status) {
 int main(void) {
   int count = 0;
   CUresult status = cuInit(0);
-  if (status || (status = cuDeviceGetCount(&count))) return Show(status), 1;
+  if (status == CUDA_SUCCESS) status = cuDeviceGetCount(&count);
+  if (status != CUDA_SUCCESS) return Show(status), 1;
   CUdevice device = 0;
   size_t bytes = 0;
   for (int i = 0; i < count; ++i) {

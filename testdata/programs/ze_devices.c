@@ -7,7 +7,8 @@ int main(void) {
   uint32_t count = 1;
   ze_driver_handle_t driver;
   ze_device_handle_t device;
-  ze_device_properties_t gpu = {ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES};
+  ze_device_properties_t gpu = {ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES,
+                                .type = ZE_DEVICE_TYPE_CPU};
   ze_context_desc_t context_kind = {ZE_STRUCTURE_TYPE_CONTEXT_DESC};
   ze_command_queue_desc_t queue_kind = {ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC};
   ze_context_handle_t context = NULL;

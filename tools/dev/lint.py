@@ -98,7 +98,7 @@ def compiler_flags(path: Path) -> list[str]:
         flags += windows_flags(path.suffix)
     elif path.suffix == ".c":
         flags += [f"-isystem{PEERS}/mock/include", "-isystem/usr/include/libdrm"]
-    if {"vendor_headers", "fake_dlls"} & set(path.parts):
+    if {"programs", "fake_dlls"} & set(path.parts):
         flags += [
             "-D__HIP_PLATFORM_AMD__",
             f"-isystem{PEERS}/headers-new/usr/include",
@@ -137,7 +137,7 @@ def check_tidy(_: bool) -> bool:
     settings += Path(".clang-tidy").read_text()
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         check = functools.partial(tidy_file, settings)
-        results = list(pool.map(check, files("*.cc", "*.c", ":!testdata/programs")))
+        results = list(pool.map(check, files("*.cc", "*.c")))
     return all(results)
 
 

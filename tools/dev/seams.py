@@ -21,9 +21,7 @@ _COMMENT_OR_STRING = re.compile(
 
 
 def applies_to(path: Path) -> bool:
-    is_test = (
-        path.stem.endswith(("_test", "_benchmark")) or "vendor_headers" in path.parts
-    )
+    is_test = path.stem.endswith("_test")
     return path.parts[0] == "src" and path.parts[1] != "host" and not is_test
 
 
