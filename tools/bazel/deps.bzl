@@ -36,6 +36,10 @@ def gputwin_deps():
         name = "bazel_skylib",
         path = "/usr/share/bazel/tools/skylib",
     )
+    gputwin_libraries()
+
+def gputwin_libraries():
+    """The part of gputwin_deps that a module needs too."""
     maybe(pkg_config_repository, name = "com_google_absl", targets = _ABSEIL)
     maybe(
         pkg_config_repository,
