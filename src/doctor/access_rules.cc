@@ -17,8 +17,8 @@ struct BadNode {
   std::string Evidence() const { return Cat(path, ": ", error.message()); }
 };
 
-// The nodes on which access fails with that errno, for GPUs that no runtime
-// uses.
+// The nodes on which access fails with that errno. A node that is absent does
+// not count if a runtime does without it.
 std::vector<BadNode> NodesWith(const Examination& exam,
                                std::string_view error) {
   std::vector<BadNode> nodes;
@@ -28,7 +28,7 @@ std::vector<BadNode> NodesWith(const Examination& exam,
       nodes.push_back({subject, path, std::move(access)});
   };
   for (const Device& gpu : exam.gpus()) {
-    if (IsUsable(gpu)) continue;
+    if (IsUsable(gpu) && error == "ENOENT") continue;
     for (const std::string& path : NodesOf(exam, gpu)) check(gpu, path);
   }
   // A pasted error message may tell of the node and of no GPU.

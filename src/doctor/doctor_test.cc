@@ -159,7 +159,7 @@ const Kind kKinds[] = {
     {"kfd-unsupported-gpu", "rx6600", DO(w.Remove(kNode).Blind().Log("kfd kfd: amdgpu: GC IP 0a0304 not supported in kfd")), "newer kernel", DO(w.LoadDriver())},
     {"kfd-skipped-gpu", "rx6600", DO(w.Remove(kNode).Blind().Log("kfd kfd: amdgpu: skipped device 1002:73ff, PCI rejects atomics")), "slot", DO(w.LoadDriver())},
     {"kfd-locked", "mi210", DO(w.Blind().machine.files["/dev/kfd"].open_error = "EINVAL"), "reboot", DO(w.LoadDriver())},
-    {"nvidia-uvm", "t4", DO(w.Fault("call-fails:cuInit:999").Remove("/dev/nvidia-uvm")), "nvidia-modprobe -u", DO(w.Restore({"/dev/nvidia-uvm"}))},
+    {"nvidia-uvm", "t4", DO(w.Remove("/dev/nvidia-uvm")), "nvidia-modprobe -u", DO(w.Restore({"/dev/nvidia-uvm"}))},
     {"nvidia-uvm", "rtx4090", DO(w.Fault("call-fails:cuInit:999")), "modprobe -r nvidia_uvm", DO(w.Restore())},
     {"fabric-not-ready", "h100:8", DO(w.Fault("call-fails:cuInit:802")), "fabricmanager of exactly the driver's version (580.95.05)", DO(w.Restore())},
     {"kfd-unreadable", "mi210", DO(w.Fault("file-denied:/sys/class/kfd/kfd").Blind()), "read /sys/class/kfd", DO(w.Restore({"/sys/devices/virtual"}))},
@@ -280,7 +280,7 @@ TEST(DiagnoseTest, ProbeThatCannotStartIsTheCause) {
 TEST(DiagnoseTest, ConsequencesAreFoldedAndEqualGpusMerged) {
   World world{*BuiltInMachine("mi300x:8")};
   const std::vector<Diagnosis> diagnoses =
-      world.Fault("file-denied:/dev/kfd").Blind().Diagnoses();
+      world.Fault("file-denied:/dev/kfd").Diagnoses();
   ASSERT_THAT(diagnoses, ElementsAre(HasCode("node-denied")));
   EXPECT_EQ(diagnoses[0].gpus.size(), 8);
   EXPECT_THAT(diagnoses[0].consequences,
