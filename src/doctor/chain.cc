@@ -57,9 +57,14 @@ std::vector<LinkState> ChainOf(const doctor::Examination& exam, size_t gpu,
              : "ok"});
 
   for (const Diagnosis& diagnosis : diagnoses) {
-    const bool concerns_it = diagnosis.gpus.empty()
-                                 ? diagnosis.vendor == device.vendor
-                                 : std::ranges::count(diagnosis.gpus, gpu) > 0;
+    // A KFD node that gave no GPU is not that of a GPU which KFD did give.
+    const bool other_node = diagnosis.code.starts_with("kfd-node-") &&
+                            device.facts.Get(fact::kKfdNode) &&
+                            !device.target().empty();
+    const bool concerns_it =
+        diagnosis.gpus.empty()
+            ? diagnosis.vendor == device.vendor && !other_node
+            : std::ranges::count(diagnosis.gpus, gpu) > 0;
     const bool breaks = diagnosis.severity != Severity::kNote ||
                         diagnosis.stage == Stage::kAccess ||
                         diagnosis.code == "runtime-missing" ||

@@ -208,12 +208,14 @@ TEST_P(FaultSweepTest, NoFaultGivesACrashAWrongTargetOrASilentLoss) {
       {{"llvm-offload-device-info"}, false},
   };
   size_t runs = 0;
+  size_t possible = 0;
   for (const auto& [words, lists_targets] : commands) {
     const FaultyHost counter(host(), SIZE_MAX, 0);
     Output healthy = RunOn(counter, words);
     // A difference or a diagnosis may name any of the machine's GPUs.
     if (!lists_targets) healthy.out += RunOn(host(), {"gputwin", "arch"}).out;
     const size_t faults = counter.operations() * kWays;
+    possible += faults;
     // A step with no factor in common with kWays goes through all the ways.
     const size_t step = std::getenv("GPUTWIN_FULL_SWEEP") != nullptr
                             ? 1
@@ -227,7 +229,7 @@ TEST_P(FaultSweepTest, NoFaultGivesACrashAWrongTargetOrASilentLoss) {
     }
   }
   EXPECT_GT(runs, 0);
-  std::printf("faults injected: %zu\n", runs);
+  std::printf("faults injected: %zu of %zu\n", runs, possible);
 }
 
 }  // namespace
