@@ -58,8 +58,9 @@ absl::StatusOr<std::string> Files::ReadLink(const std::string& path) const {
       link.tag != IO_REPARSE_TAG_SYMLINK ||
       size_t{link.print_offset} + link.print_length > sizeof link.names)
     return OsError("EINVAL");
-  std::string target = Narrow({link.names + link.print_offset / sizeof(wchar_t),
-                               link.print_length / sizeof(wchar_t)});
+  // Both are in bytes, and a character has two.
+  std::string target = Narrow(
+      {link.names + link.print_offset / 2, link.print_length / size_t{2}});
   std::ranges::replace(target, '\\', '/');
   return target;
 }

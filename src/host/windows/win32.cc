@@ -8,9 +8,9 @@ namespace gputwin::windows {
 
 std::wstring Wide(std::string_view text) {
   std::wstring wide(text.size(), L'\0');
-  const int size = static_cast<int>(text.size());
-  wide.resize(
-      MultiByteToWideChar(CP_UTF8, 0, text.data(), size, wide.data(), size));
+  wide.resize(MultiByteToWideChar(CP_UTF8, 0, text.data(),
+                                  static_cast<int>(text.size()), wide.data(),
+                                  static_cast<int>(wide.size())));
   return wide;
 }
 
@@ -23,7 +23,7 @@ std::string Narrow(std::wstring_view text) {
 }
 
 std::wstring NativePath(const std::string& path) {
-  const std::wstring full = Filled([&](wchar_t* buffer, DWORD capacity) {
+  std::wstring full = Filled([&](wchar_t* buffer, DWORD capacity) {
     return GetFullPathNameW(Wide(path).c_str(), capacity, buffer, nullptr);
   });
   if (full.size() < MAX_PATH || full.starts_with(LR"(\\?\)")) return full;
