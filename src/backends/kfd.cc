@@ -21,8 +21,9 @@ constexpr uint64_t kCapabilitySramecc = 1 << 26;
 absl::Status NameGpu(uint64_t version, std::optional<uint64_t> device_id,
                      Facts& facts) {
   if (version != 0) {
-    absl::StatusOr<std::string> processor = AmdProcessorFromVersion(version);
-    if (processor.ok()) facts.Set(fact::kTarget, *std::move(processor));
+    const absl::StatusOr<std::string> processor =
+        AmdProcessorFromVersion(version);
+    if (processor.ok()) facts.Set(fact::kTarget, *processor);
     return processor.status();
   }
   // Linux before 5.15 gives no version.

@@ -138,7 +138,7 @@ struct Kind {
 #define DO(...) [](World& w) { __VA_ARGS__; }
 
 // clang-format off
-const Kind kKinds[] = {
+constexpr Kind kKinds[] = {
     {"nomodeset", "rx7900xtx", DO(w.Unbind().Remove("/sys/module/amdgpu").Write("/proc/cmdline", "ro nomodeset")),
      "remove nomodeset", DO(w.Write("/proc/cmdline", "ro").LoadDriver())},
     {"driver-blacklisted", "mi300x", DO(w.Unbind().Remove("/sys/module/amdgpu").Write("/etc/modprobe.d/a.conf", "blacklist amdgpu\n")),

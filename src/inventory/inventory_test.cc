@@ -6,6 +6,7 @@
 #include "fakes/machine_builder.h"
 #include "fakes/machine_test.h"
 #include "fakes/matchers.h"
+#include "src/host/text.h"
 #include "src/inventory/difference.h"
 #include "src/inventory/program_view.h"
 
@@ -111,7 +112,7 @@ TEST(DetectTest, CudaVariableIsReadAsTheRealDriverReadsIt) {
   }
   for (const std::string& value : std::vector<std::string>{
            "", "1", "-1", "0,0", "1,0", ",0", "0 ,0", "all", "GPU-", "GPU",
-           uuid + "," + uuid, " " + uuid, uuid.substr(4),
+           Cat(uuid, ",", uuid), " " + uuid, uuid.substr(4),
            "gpu" + uuid.substr(3), "NoDevFiles"}) {
     EXPECT_EQ(count(value), 0) << value;
   }

@@ -122,7 +122,8 @@ def tidy_file(settings: str, path: Path) -> bool:
     stamp = CACHE / "tidy" / key.hexdigest()
     if stamp.exists():
         return True
-    command = [TIDY, "--quiet", str(path), "--", *flags]
+    # libstdc++ 12's stable_sort calls a function that it has deprecated itself.
+    command = [TIDY, "--quiet", str(path), "--", *flags, "-Wno-deprecated-declarations"]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode != 0:
         print(result.stdout or result.stderr, end="", flush=True)
