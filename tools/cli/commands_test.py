@@ -195,8 +195,12 @@ class ReportsTest(harness.TestCase):
     def test_doctor_does_not_blame_a_gpu_for_anothers_node(self):
         text = "/sys/class/kfd/kfd/topology/nodes/{}/properties"
         text = f"grep: {text.format(1)}: Operation not permitted\n{text.format(2)}:gfx_target_version 90010\n"
-        report = json.loads(self.output(gputwin("doctor", "--machine=-", "--json", stdin=text)))
-        self.assertEqual([f["code"] for f in report["findings"]], ["kfd-node-unreadable"])
+        report = json.loads(
+            self.output(gputwin("doctor", "--machine=-", "--json", stdin=text))
+        )
+        self.assertEqual(
+            [f["code"] for f in report["findings"]], ["kfd-node-unreadable"]
+        )
         self.assertEqual(report["gpus"][0]["chain"], ["amdgpu", *["not recorded"] * 3])
 
     def test_doctor_follows_a_files_own_search_path(self):
