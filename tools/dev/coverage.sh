@@ -18,5 +18,7 @@ objects=$root/bazel-out/k8-fastbuild/bin
   echo "coverage.sh: not all tests passed" >&2
 
 cd "$root"
+# Generated files, under bazel-out, do not count: they are the fakes' export stubs.
 gcovr -j "$(nproc)" --root . --filter '(.*/)?(src|fakes)/' --exclude '.*_test\.cc' --exclude '/usr/' \
+  --exclude '.*/bin/fakes/shared/lib' \
   --object-directory . --print-summary --fail-under-line 90 "$@" "$objects"
