@@ -125,8 +125,9 @@ std::vector<BuiltInSummary> BuiltInMachines() {
       if (description.empty()) description = model.product;
     }
     if (const int count = machine.options.count * machine.options.partitions;
-        count > 1)
+        count > 1) {
       Append(targets.back(), "*", count);
+    }
     summaries.push_back({std::string(machine.name),
                          targets.empty() ? "-" : Join(targets, " "),
                          description});
@@ -139,26 +140,30 @@ absl::StatusOr<Snapshot> BuiltInMachine(std::string_view name) {
   const Machine* machine = std::ranges::find(
       kMachines, absl::AsciiStrToLower(Absl(name.substr(0, colon))),
       &Machine::name);
-  if (machine == std::end(kMachines))
+  if (machine == std::end(kMachines)) {
     return absl::NotFoundError(
         Cat("there is no built-in machine \"", name, "\""));
+  }
   const std::vector<std::string_view> products = ProductsOf(*machine);
   GpuOptions options = machine->options;
   if (colon != std::string_view::npos) {
     const uint64_t count = ParseNumber(name.substr(colon + 1)).value_or(0);
     const uint64_t most = kMaxGpus / options.partitions;
-    if (products.empty())
+    if (products.empty()) {
       return absl::InvalidArgumentError(
           Cat(name, ": this machine takes no count"));
-    if (count < 1 || count > most)
+    }
+    if (count < 1 || count > most) {
       return absl::InvalidArgumentError(
           Cat(name, ": expected a count of GPUs from 1 to ", most));
+    }
     options.count = static_cast<int>(count);
   }
   MachineBuilder builder;
-  for (size_t i = 0; i < products.size(); ++i)
+  for (size_t i = 0; i < products.size(); ++i) {
     builder.AddGpu(products[i],
                    i + 1 == products.size() ? options : GpuOptions());
+  }
   return builder.SetSystem(machine->system).SetHipRuntime(machine->hip).Build();
 }
 

@@ -81,9 +81,10 @@ absl::Status FileMissing(std::string_view path, Snapshot& snapshot) {
   snapshot.files[*key] = {.error = "ENOENT"};
   FailRuntimesOf(*key, snapshot);
   // Its folder stays, even if this was the only entry.
-  if (!DirName(*key).empty())
+  if (!DirName(*key).empty()) {
     snapshot.files.try_emplace(std::string(DirName(*key)),
                                FileRecord{FileRecord::Kind::kDirectory});
+  }
   return absl::OkStatus();
 }
 
@@ -216,9 +217,10 @@ absl::Status CallFails(std::string_view name, Snapshot& snapshot) {
 template <Answer::Ending kEnding, int kCode>
 absl::Status CallEnds(std::string_view name, Snapshot& snapshot) {
   const absl::StatusOr<Installed> library = FindFunction(name, snapshot);
-  if (library.ok())
+  if (library.ok()) {
     library->record->faults[std::string(name)] = {.ending = kEnding,
                                                   .status = kCode};
+  }
   return library.status();
 }
 

@@ -25,8 +25,9 @@ absl::StatusOr<std::string> SnapshotFiles::Resolve(const std::string& path,
       [this](const std::string& part) -> std::optional<std::string> {
     const auto found = snapshot_.files.find(part);
     if (found == snapshot_.files.end() || found->second.kind != Kind::kLink ||
-        !found->second.error.empty())
+        !found->second.error.empty()) {
       return std::nullopt;
+    }
     return found->second.content;
   };
   return ResolvePath(path, read_link, follow_last);

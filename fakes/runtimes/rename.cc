@@ -56,8 +56,9 @@ void RenameHsaAgent(Answers& agent, const std::string& processor,
   namespace hsa = abi::hsa;
   for (auto& [query, answer] : agent) {
     if (!query.starts_with(hsa::kIsaGetInfo.name) ||
-        !answer.data.starts_with(hsa::kIsaPrefix))
+        !answer.data.starts_with(hsa::kIsaPrefix)) {
       continue;
+    }
     answer.data =
         std::string(hsa::kIsaPrefix) +
         Renamed(answer.data.substr(hsa::kIsaPrefix.size()), processor, xnack);

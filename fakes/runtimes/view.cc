@@ -30,9 +30,7 @@ uint64_t NumberOf(const Answers& answers, std::string_view query,
 
 Variables VisibilityVariables(Variables variables) {
   std::erase_if(variables, [](const auto& variable) {
-    return std::ranges::none_of(abi::kVisibilityVariables, [&](auto prefix) {
-      return variable.first.starts_with(prefix);
-    });
+    return !abi::IsVisibilityVariable(variable.first);
   });
   return variables;
 }
@@ -64,11 +62,10 @@ void Keep(View& view, const std::vector<size_t>& indices) {
 }
 
 visibility::Rocm RocmOf(const StringMap<LibraryRecord>& libraries) {
-  constexpr uint64_t kHip6 = 60'000'000;
+  constexpr uint64_t kMajor = 10'000'000;
   const Answers& hip = ListingOf(libraries, abi::hip::kLibrary.id).answers;
-  return NumberOf(hip, abi::hip::kRuntimeGetVersion.name, kHip6) < kHip6
-             ? visibility::Rocm::kRocm5
-             : visibility::Rocm::kRocm6;
+  return visibility::RocmOfHip(
+      NumberOf(hip, abi::hip::kRuntimeGetVersion.name, UINT64_MAX) / kMajor);
 }
 
 bool IsGpuAgent(const Answers& agent) {
@@ -80,9 +77,10 @@ std::vector<visibility::AmdGpu> GpuAgents(const Listing& hsa) {
   std::vector<visibility::AmdGpu> gpus;
   for (size_t i = 0; i < hsa.devices.size(); ++i) {
     const Answers& agent = hsa.devices[i];
-    if (IsGpuAgent(agent))
+    if (IsGpuAgent(agent)) {
       gpus.push_back({TextOf(agent, "hsa_agent_get_info:UUID"),
                       NumberOf(agent, "hsa_agent_get_info:NODE", i)});
+    }
   }
   return gpus;
 }
@@ -111,9 +109,10 @@ void ApplyToHsa(View& view, const StringMap<LibraryRecord>& libraries,
   }
   agents.insert(agents.end(), others.begin(), others.end());
   view.devices = std::move(agents);
-  if (xnack)
+  if (xnack) {
     view.Change(view.answers)["hsa_system_get_info:XNACK_ENABLED"] =
         Answer::Number(*xnack);
+  }
 }
 
 void ApplyToHip(View& view, const StringMap<LibraryRecord>& libraries,
@@ -122,16 +121,18 @@ void ApplyToHip(View& view, const StringMap<LibraryRecord>& libraries,
       GpuAgents(ListingOf(libraries, abi::hsa::kLibrary.id));
   if (gpus.size() != view.devices.size()) {  // There is no ROCr, as on Windows.
     gpus.clear();
-    for (const Answers* device : view.devices)
+    for (const Answers* device : view.devices) {
       gpus.push_back(
           {"GPU-" + TextOf(*device, abi::hip::kGetUuid.name), gpus.size() + 1});
+    }
   }
   const std::vector<visibility::VisibleGpu> visible =
       visibility::VisibleToHip(gpus, variables, RocmOf(libraries));
-  if (visible.empty())
+  if (visible.empty()) {
     return FailStart(view,
                      {abi::hip::kInit.name, abi::hip::kGetDeviceCount.name},
                      abi::hip::kNoDevice);
+  }
   const std::optional<bool> xnack = visibility::RequestedXnack(variables);
   std::vector<const Answers*> devices;
   for (const auto& [index, renamed_to] : visible) {
@@ -164,9 +165,10 @@ void ApplyToCuda(View& view, const Variables& variables) {
   }
   const visibility::Selection selection =
       visibility::SelectForCuda(wanted->second, uuids);
-  if (selection.indices.empty())
+  if (selection.indices.empty()) {
     return FailStart(view, {cuda::kInit.name},
                      selection.fatal ? cuda::kInvalidDevice : cuda::kNoDevice);
+  }
   Keep(view, selection.indices);
 }
 
@@ -175,9 +177,10 @@ void ApplyToLevelZero(View& view, const Variables& variables) {
   if (mask == variables.end()) return;
   Keep(view, visibility::SelectForLevelZero(mask->second, view.devices.size())
                  .indices);
-  if (view.devices.empty())
+  if (view.devices.empty()) {
     FailStart(view, {abi::ze::kInitDrivers.name, abi::ze::kInit.name},
               abi::ze::kUninitialized);
+  }
 }
 
 }  // namespace
@@ -195,8 +198,9 @@ View ViewOf(std::string_view id, const StringMap<LibraryRecord>& libraries,
   view.answers = &listing.answers;
   for (const Answers& device : listing.devices) view.devices.push_back(&device);
   if (as_recorded || view.devices.empty() ||
-      (visibility.empty() && !visibility::RequestedXnack(variables)))
+      (visibility.empty() && !visibility::RequestedXnack(variables))) {
     return view;
+  }
 
   if (id == abi::hip::kLibrary.id) ApplyToHip(view, libraries, variables);
   if (id == abi::hsa::kLibrary.id) ApplyToHsa(view, libraries, variables);

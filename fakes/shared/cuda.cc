@@ -109,9 +109,10 @@ int GetProcAddressV2(const char* name, void** function, int version, uint64_t,
                      int* outcome) {
   if (name == nullptr || function == nullptr) return cuda::kInvalidValue;
   *function = FindForVersion(name, version);
-  if (outcome != nullptr)
+  if (outcome != nullptr) {
     *outcome =
         *function == nullptr ? cuda::kSymbolNotFound : cuda::kSymbolFound;
+  }
   return abi::kSuccess;
 }
 

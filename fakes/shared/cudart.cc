@@ -63,8 +63,9 @@ int DriverVersion(int* version) {
 int Start() {
   int version = 0;
   if (DriverVersion(&version) == abi::kSuccess &&
-      version / 1000 < kSonameVersion)
+      version / 1000 < kSonameVersion) {
     return cudart::kInsufficientDriver;
+  }
   return Discover(cuda::kInit, 0U);
 }
 
@@ -93,8 +94,9 @@ int GetProperties(char* properties, int device) {
   need(Discover(cuda::kTotalMem, &memory, device));
   std::memcpy(properties + cudart::kTotalMemoryAt, &memory, sizeof memory);
   if (void* uuid = properties + cudart::kUuidAt;
-      Discover(cuda::kGetUuidV2, uuid, device) != abi::kSuccess)
+      Discover(cuda::kGetUuidV2, uuid, device) != abi::kSuccess) {
     Discover(cuda::kGetUuid, uuid, device);
+  }
   for (const cudart::Member& member : cudart::kMembers) {
     const size_t offset = member.offset.in(kSonameVersion);
     const int count = member.size == 3 * sizeof(int) ? 3 : 1;

@@ -43,8 +43,9 @@ int GetByPciAddress(int* device, const char* wanted) {
   for (int i = 0; wanted != nullptr && i < count; ++i) {
     char address[32];
     if (Discover(kAddress, address, int{sizeof address}, i) == abi::kSuccess &&
-        IsSamePciAddress(address, wanted))
+        IsSamePciAddress(address, wanted)) {
       return Give(abi::kSuccess, device, i);
+    }
   }
   return ThisLibrary().api.invalid_device;
 }

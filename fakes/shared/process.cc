@@ -70,9 +70,10 @@ class Process final : public Embedding {
   // Like the real runtimes, it reads the variables at the first call, so a
   // program can still set them after it has started.
   Runtime& runtime() {
-    if (runtime_ == nullptr)
+    if (runtime_ == nullptr) {
       runtime_ =
           std::make_unique<Runtime>(api_, records_, OwnVariables(), *this);
+    }
     return *runtime_;
   }
 

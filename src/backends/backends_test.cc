@@ -202,6 +202,24 @@ TEST(CudaTest, TellsAStubAMismatchAndNoDeviceApart) {
       ElementsAre(HasCode("runtime-no-device")));
 }
 
+TEST(CudaTest, FailedLesserQueryIsANoteAndCostsNoGpu) {
+  const ProbeResult result =
+      Ask("cuda", Machine({"h100"}, {"call-fails:cuDeviceGetName:999"}));
+  EXPECT_THAT(result.devices, ElementsAre(HasTarget("sm_90")));
+  EXPECT_THAT(result.findings,
+              ElementsAre(AllOf(Says("property-unreadable", "unknown error"),
+                                Field(&Finding::severity, Severity::kNote))));
+}
+
+TEST(CudaTest, MissingLibraryHasItsNameOnThatSystem) {
+  for (const auto& [system, name] : {std::pair(System::kLinux, "libcuda"),
+                                     {System::kWindows, "nvcuda.dll"}}) {
+    EXPECT_THAT(
+        Ask("cuda", MachineBuilder().SetSystem(system).Build()).findings,
+        ElementsAre(Field(&Finding::subject, name)));
+  }
+}
+
 TEST(CudaTest, CrashNamesTheCall) {
   EXPECT_THAT(
       Ask("cuda", Machine({"h100"}, {"call-crashes:cuDeviceGetCount"}))

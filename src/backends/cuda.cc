@@ -55,32 +55,32 @@ void ReportStartFailure(RuntimeSession& session, int status) {
 // Adds what is known of a device. No failure here hides it.
 void Describe(RuntimeSession& session, int device, OutBuffer& buffer,
               Facts& facts) {
-  if (session.Call(cuda::kGetName, buffer.Reset(), OutBuffer::kTextSize,
-                   device) == abi::kSuccess) {
+  if (session.Try(cuda::kGetName, buffer.Reset(), OutBuffer::kTextSize,
+                  device)) {
     facts.Set(fact::kProduct, buffer.Text());
   }
-  if (session.Call(cuda::kGetPciBusId, buffer.Reset(), OutBuffer::kTextSize,
-                   device) == abi::kSuccess) {
+  if (session.Try(cuda::kGetPciBusId, buffer.Reset(), OutBuffer::kTextSize,
+                  device)) {
     facts.Set(fact::kPciAddress, NormalisePciAddress(buffer.Text()));
   }
-  if (session.Call(cuda::kGetUuidV2, buffer.Reset(), device) == abi::kSuccess ||
-      session.Call(cuda::kGetUuid, buffer.Reset(), device) == abi::kSuccess) {
+  // Drivers before CUDA 11.4 have only the second.
+  const int status = session.Call(cuda::kGetUuidV2, buffer.Reset(), device);
+  if ((status != RuntimeSession::kMissingSymbol &&
+       session.Note(cuda::kGetUuidV2.name, status)) ||
+      session.Try(cuda::kGetUuid, buffer.Reset(), device)) {
     facts.Set(fact::kUuid,
               FormatUuid("GPU-", buffer.Bytes(0, cuda::kUuidSize)));
   }
   int value = 0;
-  if (session.Call(cuda::kGetAttribute, &value, cuda::kIntegrated, device) ==
-      abi::kSuccess) {
+  if (session.Try(cuda::kGetAttribute, &value, cuda::kIntegrated, device)) {
     facts.Set(fact::kIntegrated, value != 0);
   }
   if (!session.options().all_facts) return;
-  if (size_t bytes = 0;
-      session.Call(cuda::kTotalMem, &bytes, device) == abi::kSuccess) {
+  if (size_t bytes = 0; session.Try(cuda::kTotalMem, &bytes, device)) {
     facts.Set(fact::kMemoryBytes, bytes);
   }
   for (const NumberAttribute& number : kNumbers) {
-    if (session.Call(cuda::kGetAttribute, &value, number.id, device) ==
-            abi::kSuccess &&
+    if (session.Try(cuda::kGetAttribute, &value, number.id, device) &&
         value >= 0) {
       facts.SetNumber(number.fact, value / number.divisor);
     }
@@ -97,8 +97,7 @@ void AskCuda(RuntimeSession& session) {
                : nullptr;
   });
   if (int version = 0;
-      session.Call(cuda::kDriverGetVersion, &version) == abi::kSuccess &&
-      version > 0) {
+      session.Try(cuda::kDriverGetVersion, &version) && version > 0) {
     Facts system;
     system.Set(fact::kCudaVersion, version);
     system.Set(fact::kVersion, Cat(version / 1000, ".", version % 1000 / 10));
@@ -110,8 +109,9 @@ void AskCuda(RuntimeSession& session) {
   }
   int count = 0;
   if (!session.Require(cuda::kGetCount, &count) ||
-      !session.IsPlausibleCount(cuda::kGetCount.name, count))
+      !session.IsPlausibleCount(cuda::kGetCount.name, count)) {
     return;
+  }
 
   OutBuffer buffer;
   for (int index = 0; index < count; ++index) {

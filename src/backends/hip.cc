@@ -101,7 +101,7 @@ std::optional<Device> AskProperties(RuntimeSession& session, int index,
 
 void AskVersion(RuntimeSession& session) {
   int version = 0;
-  if (session.Call(hip::kRuntimeGetVersion, &version) != abi::kSuccess) return;
+  if (!session.Try(hip::kRuntimeGetVersion, &version)) return;
   const std::string dotted =
       Cat(version / 10'000'000, ".", version / 100'000 % 100, ".",
           version % 100'000);
@@ -140,11 +140,12 @@ void AskHip(RuntimeSession& session) {
     gpu.facts.SetNumber("hip.index", index);
     // The UUID's bytes are the hex digits of KFD's unique_id.
     if (session.options().all_facts &&
-        session.Call(hip::kGetUuid, buffer.Reset(), index) == abi::kSuccess) {
+        session.Try(hip::kGetUuid, buffer.Reset(), index)) {
       const std::string digits = buffer.Text(0, hip::kUuidSize);
       if (digits.size() == hip::kUuidSize &&
-          ParseNumber(digits, 16).value_or(0) != 0)
+          ParseNumber(digits, 16).value_or(0) != 0) {
         gpu.facts.Set(fact::kUuid, "GPU-" + digits);
+      }
     }
     session.Report(gpu);
   }

@@ -19,42 +19,31 @@ class Reader {
  public:
   explicit Reader(RuntimeSession& session) : session_(session) {}
 
-  // `ask` takes an attribute's id and the memory for its value. Runtimes differ
-  // in the attributes that they know, so a refusal only leaves a fact unset.
-  template <typename Ask>
+  // `object` is the handle that `get_info` takes first, if it takes one.
+  template <typename Entry, typename... Object>
   void ReadAttributes(std::span<const hsa::Attribute> attributes,
-                      const std::string& prefix, Facts& facts, Ask ask) {
+                      std::string_view prefix, Facts& facts, Entry get_info,
+                      Object... object) {
     for (const hsa::Attribute& attribute : attributes) {
-      if (!IsWanted(attribute) ||
-          ask(attribute.id, buffer_.Reset()) != abi::kSuccess)
-        continue;
-      const std::string name =
-          prefix + absl::AsciiStrToLower(Absl(attribute.name));
-      if (attribute.is_text) {
-        facts.SetText(
-            name, buffer_.Text(0, attribute.count > 0 ? attribute.count
-                                                      : OutBuffer::kTextSize));
-        continue;
-      }
-      for (size_t i = 0; i < attribute.count; ++i) {
-        facts.SetNumber(attribute.count > 1 ? Cat(name, ".", i) : name,
-                        buffer_.Number(i * attribute.size, attribute.size));
+      if (!IsWanted(attribute)) continue;
+      const int status =
+          session_.Call(get_info, object..., attribute.id, buffer_.Reset());
+      if (status == abi::kSuccess) {
+        Store(attribute, prefix, facts);
+      } else if (attribute.name == "DEVICE") {
+        // Without its kind, nobody can tell whether a GPU is being left out.
+        session_.Report(session_.Failure(get_info.name, status));
+      } else if (status != hsa::kInvalidArgument) {
+        // That is what a runtime says of an attribute that it does not know.
+        session_.Note(get_info.name, status);
       }
     }
   }
 
   Facts ReadAgent(hsa::Handle agent) {
     Facts facts;
-    ReadAttributes(
-        hsa::kAgentAttributes, "hsa.", facts, [&](int id, void* value) {
-          const int status =
-              session_.Call(hsa::kAgentGetInfo, agent, id, value);
-          // Without its kind, nobody can tell whether a GPU is being left out.
-          if (status != abi::kSuccess && id == hsa::kAgentAttributes[0].id) {
-            session_.Report(session_.Failure(hsa::kAgentGetInfo.name, status));
-          }
-          return status;
-        });
+    ReadAttributes(hsa::kAgentAttributes, "hsa.", facts, hsa::kAgentGetInfo,
+                   agent);
     ReadParts(agent, hsa::kIterateIsas, hsa::kIsaGetInfo, hsa::kIsaAttributes,
               "hsa.isa", facts);
     if (session_.options().all_facts) {
@@ -80,22 +69,39 @@ class Reader {
            name == "CHIP_ID" || name == "MEMORY_PROPERTIES";
   }
 
+  // Makes a fact of the value in the buffer, or of each of its elements.
+  void Store(const hsa::Attribute& attribute, std::string_view prefix,
+             Facts& facts) {
+    name_.assign(prefix).append(attribute.name);
+    absl::AsciiStrToLower(&name_);
+    if (attribute.is_text) {
+      return facts.SetText(
+          name_, buffer_.Text(0, attribute.count > 0 ? attribute.count
+                                                     : OutBuffer::kTextSize));
+    }
+    const size_t stem = name_.size();
+    for (size_t i = 0; i < attribute.count; ++i) {
+      name_.resize(stem);
+      if (attribute.count > 1) Append(name_, ".", i);
+      facts.Put(name_, {buffer_.Number(i * attribute.size, attribute.size)});
+    }
+  }
+
   void ReadParts(hsa::Handle agent, hsa::Iterate iterate, hsa::GetInfo get_info,
                  std::span<const hsa::Attribute> attributes,
                  std::string_view name, Facts& facts) {
     std::vector<hsa::Handle> parts;
-    if (session_.Call(iterate, agent, Gather, &parts) != abi::kSuccess) return;
+    if (!session_.Try(iterate, agent, Gather, &parts)) return;
     facts.SetNumber(Cat(name, "_count"), parts.size());
     for (size_t i = 0; i < parts.size(); ++i) {
-      ReadAttributes(attributes, Cat(name, ".", i, "."), facts,
-                     [&](int id, void* value) {
-                       return session_.Call(get_info, parts[i], id, value);
-                     });
+      ReadAttributes(attributes, Cat(name, ".", i, "."), facts, get_info,
+                     parts[i]);
     }
   }
 
   RuntimeSession& session_;
   OutBuffer buffer_;
+  std::string name_;
 };
 
 // An agent has its own ISA and may have generic ones, with the same features.
@@ -185,9 +191,7 @@ void AskHsa(RuntimeSession& session) {
   Reader reader(session);
   Facts system;
   reader.ReadAttributes(hsa::kSystemAttributes, "hsa.", system,
-                        [&](int id, void* value) {
-                          return session.Call(hsa::kSystemGetInfo, id, value);
-                        });
+                        hsa::kSystemGetInfo);
   session.ReportSystem(system);
 
   std::vector<hsa::Handle> agents;

@@ -14,7 +14,6 @@
 namespace gputwin {
 namespace {
 
-constexpr uint16_t kAmdVendorId = 0x1002;
 constexpr uint64_t kCapabilitySramecc = 1 << 26;
 
 // Sets the target, or says why there is none.
@@ -27,9 +26,8 @@ absl::Status NameGpu(uint64_t version, std::optional<uint64_t> device_id,
     return processor.status();
   }
   // Linux before 5.15 gives no version.
-  const auto known = device_id && *device_id <= 0xffff
-                         ? FindPciGpu(kAmdVendorId, *device_id)
-                         : std::nullopt;
+  const auto known =
+      FindPciGpu(PciIdOfVendor(Vendor::kAmd), device_id.value_or(0));
   if (!known || known->target.empty()) {
     return absl::NotFoundError(
         "it has no gfx_target_version and no known device_id");
@@ -108,9 +106,10 @@ void ReadNode(const FileSystem& files, const std::string& nodes,
   }
   if (options.all_facts)
     ReadKfdDetails(files, node, properties, device, result);
-  if (options.trace)
+  if (options.trace) {
     result.steps.push_back(
         Cat(path, ": ", is_gpu ? device.Describe() : "a CPU"));
+  }
   if (is_gpu) {
     result.devices.push_back(std::move(device));
   } else {
@@ -125,8 +124,9 @@ void MarkPartitions(std::vector<Device>& gpus) {
   for (Device& gpu : gpus) {
     const std::string target = gpu.target();
     if (!target.starts_with("gfx94") && !target.starts_with("gfx95") &&
-        !target.starts_with("gfx125"))
+        !target.starts_with("gfx125")) {
       continue;
+    }
     if (std::optional<std::string> address = gpu.facts.Get(fact::kPciAddress)) {
       address->back() = '0';
       cards[Cat(*address, " ", target)].push_back(&gpu);

@@ -16,11 +16,7 @@ std::vector<KfdProperties> ReadEntries(const FileSystem& files,
   const absl::StatusOr<std::vector<uint64_t>> numbers =
       ListNumbered(files, folder);
   if (!numbers.ok()) {
-    if (!absl::IsNotFound(numbers.status()) &&
-        !IsNotRecorded(numbers.status())) {
-      result.findings.push_back({std::string(kCode), folder,
-                                 std::string(numbers.status().message())});
-    }
+    ReportUnreadable(folder, numbers.status(), kCode, result.findings);
     return entries;
   }
   for (const uint64_t number : *numbers) {

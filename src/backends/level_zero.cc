@@ -61,17 +61,18 @@ std::optional<std::vector<ze::Handle>> Start(RuntimeSession& session) {
 }
 
 void AddDetails(RuntimeSession& session, ze::Handle device, Facts& facts) {
-  if (ze::PciProperties pci{};
-      session.Call(ze::kGetPci, device, &pci) == abi::kSuccess) {
+  if (ze::PciProperties pci{}; session.Try(ze::kGetPci, device, &pci)) {
     facts.Set(fact::kPciAddress,
               FormatPciAddress(pci.address[0], pci.address[1], pci.address[2],
                                pci.address[3]));
   }
   if (!session.options().all_facts) return;
   std::vector<ze::MemoryProperties> memories;
-  ListAll(memories, [&](uint32_t* count, ze::MemoryProperties* out) {
-    return session.Call(ze::kGetMemory, device, count, out);
-  });
+  const int status =
+      ListAll(memories, [&](uint32_t* count, ze::MemoryProperties* out) {
+        return session.Call(ze::kGetMemory, device, count, out);
+      });
+  session.Note(ze::kGetMemory.name, status);
   for (const ze::MemoryProperties& memory : memories) {
     facts.Set(fact::kMemoryBytes,
               facts.Get(fact::kMemoryBytes).value_or(0) + memory.totalSize);
@@ -84,8 +85,9 @@ void AskDevice(RuntimeSession& session, ze::Handle device, OutBuffer& buffer) {
   auto* properties = buffer.ResetAs<ze::DeviceProperties>();
   properties->pNext = &ip;
   if (!session.Require(ze::kGetProperties, device, properties) ||
-      properties->type != ze::kDeviceTypeGpu)
+      properties->type != ze::kDeviceTypeGpu) {
     return;
+  }
 
   Facts& facts = gpu.facts;
   const std::string name = buffer.Text(offsetof(ze::DeviceProperties, name),

@@ -41,16 +41,15 @@ void Describe(RuntimeSession& session, nvml::Device device, OutBuffer& buffer,
   unsigned mode = 0;
   unsigned pending = 0;
   const int mig = session.Call(nvml::kGetMigMode, device, &mode, &pending);
-  if (mig == abi::kSuccess || mig == nvml::kNotSupported)
+  if (mig == nvml::kNotSupported || session.Note(nvml::kGetMigMode.name, mig))
     facts.Set(fact::kMig, mig == abi::kSuccess && mode == nvml::kMigEnabled);
   for (const auto& [function, key] : {std::pair(nvml::kGetName, fact::kProduct),
                                       std::pair(nvml::kGetUuid, fact::kUuid)}) {
-    if (session.Call(function, device, buffer.Reset(), OutBuffer::kTextSize) ==
-        abi::kSuccess)
+    if (session.Try(function, device, buffer.Reset(), OutBuffer::kTextSize))
       facts.Set(key, buffer.Text());
   }
   if (auto* pci = buffer.ResetAs<nvml::PciInfo>();
-      session.Call(nvml::kGetPciInfo, device, pci) == abi::kSuccess) {
+      session.Try(nvml::kGetPciInfo, device, pci)) {
     facts.Set(fact::kPciAddress,
               NormalisePciAddress(buffer.Text(offsetof(nvml::PciInfo, busId),
                                               sizeof pci->busId)));
@@ -59,7 +58,7 @@ void Describe(RuntimeSession& session, nvml::Device device, OutBuffer& buffer,
   }
   if (!session.options().all_facts) return;
   if (auto* memory = buffer.ResetAs<nvml::Memory>();
-      session.Call(nvml::kGetMemory, device, memory) == abi::kSuccess) {
+      session.Try(nvml::kGetMemory, device, memory)) {
     // CUDA's figure lacks what the driver reserves; this is nvidia-smi's.
     facts.Set(fact::kMemoryBytes, memory->total);
     facts.SetNumber("nvml.memory_bytes", memory->total);
@@ -75,22 +74,24 @@ void AskNvml(RuntimeSession& session) {
   if (!Start(session)) return;
   OutBuffer buffer;
   if (session.options().all_facts &&
-      session.Call(nvml::kGetDriverVersion, buffer.Reset(),
-                   OutBuffer::kTextSize) == abi::kSuccess) {
+      session.Try(nvml::kGetDriverVersion, buffer.Reset(),
+                  OutBuffer::kTextSize)) {
     Facts system;
     system.Set(fact::kVersion, buffer.Text());
     session.ReportSystem(system);
   }
   unsigned count = 0;
   if (!session.Require(nvml::kGetCount, &count) ||
-      !session.IsPlausibleCount(nvml::kGetCount.name, count))
+      !session.IsPlausibleCount(nvml::kGetCount.name, count)) {
     return;
+  }
   for (unsigned index = 0; index < count; ++index) {
     Device gpu{Vendor::kNvidia};
     gpu.facts.SetNumber("nvml.index", index);
     if (nvml::Device device = nullptr;
-        session.Require(nvml::kGetHandle, index, &device))
+        session.Require(nvml::kGetHandle, index, &device)) {
       Describe(session, device, buffer, gpu);
+    }
     session.Report(gpu);
   }
   session.ReportAnswered();

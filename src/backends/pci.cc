@@ -54,19 +54,26 @@ class PciFunction {
     if (link.ok()) return std::string(BaseName(*link));
     if (absl::IsNotFound(link.status())) return "";
     const std::optional<std::string_view> name = Event("DRIVER=");
+    if (!name) Note("/driver", link.status());
     return name ? std::optional<std::string>(*name) : std::nullopt;
   }
 
   // The number of its node /dev/dri/renderD<number>.
   std::optional<uint64_t> RenderMinor() const {
-    for (const std::string& name :
-         files_.List(folder_ + "/drm").value_or(std::vector<std::string>())) {
+    const auto names = files_.List(folder_ + "/drm");
+    Note("/drm", names.status());
+    for (const std::string& name : names.value_or(std::vector<std::string>())) {
       if (name.starts_with("renderD")) return ParseNumber(name.substr(7));
     }
     return std::nullopt;
   }
 
  private:
+  void Note(const char* entry, const absl::Status& status) const {
+    ReportUnreadable(folder_ + entry, status, kPropertyUnreadable,
+                     result_.findings);
+  }
+
   std::optional<std::string_view> Event(std::string_view key) {
     if (!uevent_) uevent_ = Text("uevent").value_or("");
     for (const std::string_view line : Split(*uevent_, "\r\n")) {
@@ -103,9 +110,7 @@ std::optional<std::string_view> DiscoveredProcessor(
 void ReadFunction(PciFunction function, const std::string& address,
                   ProbeResult& result) {
   const std::optional<uint64_t> vendor_id = function.Id("vendor", "PCI_ID=");
-  const std::optional<Vendor> vendor = vendor_id && *vendor_id <= 0xffff
-                                           ? VendorOfPciId(*vendor_id)
-                                           : std::nullopt;
+  const std::optional<Vendor> vendor = VendorOfPciId(vendor_id.value_or(0));
   if (!vendor) return;
   const std::optional<uint64_t> pci_class = function.Id("class", "PCI_CLASS=");
   const uint64_t base_class = pci_class.value_or(0) >> 16;
@@ -115,12 +120,11 @@ void ReadFunction(PciFunction function, const std::string& address,
                             result.system.Number("nvswitches").value_or(0) + 1);
   }
   if (pci_class && base_class != kDisplayClass &&
-      base_class != kAcceleratorClass)
+      base_class != kAcceleratorClass) {
     return;
+  }
   const std::optional<uint64_t> device_id = function.Id("device", "PCI_ID=", 1);
-  const auto known = device_id && *device_id <= 0xffff
-                         ? FindPciGpu(*vendor_id, *device_id)
-                         : std::nullopt;
+  const auto known = FindPciGpu(*vendor_id, device_id.value_or(0));
   // Intel's NPUs are accelerators too; AMD's have another vendor id.
   const bool could_be_gpu =
       base_class == kDisplayClass ||
@@ -134,9 +138,10 @@ void ReadFunction(PciFunction function, const std::string& address,
     target = DiscoveredProcessor(function).value_or(target);
     facts.Set(fact::kMemoryBytes, function.Number("mem_info_vram_total"));
     facts.SetText("pci.vbios_version", function.Text("vbios_version"));
-    if (!target.empty())
+    if (!target.empty()) {
       facts.Set(fact::kIntegrated, IsAmdApu(target, device_id.value_or(0)),
                 Basis::kInferred);
+    }
   } else if (vendor == Vendor::kIntel) {
     facts.Set(fact::kIntegrated, address.ends_with("0000:00:02.0"),
               Basis::kInferred);
@@ -152,10 +157,7 @@ void ReadFunction(PciFunction function, const std::string& address,
     facts.Set(fact::kTarget, std::string(target), Basis::kInferred);
   }
   if (known) {
-    facts.Set(
-        fact::kProduct,
-        std::string(known->product.empty() ? known->chip : known->product),
-        Basis::kInferred);
+    facts.Set(fact::kProduct, std::string(known->name()), Basis::kInferred);
     facts.Set(Key<std::string>{"pci.chip"}, std::string(known->chip),
               Basis::kInferred);
   }
@@ -179,9 +181,10 @@ ProbeResult ReadPci(const Host& host, const BackendOptions& options) {
 
   ProbeResult result;
   for (const std::string& address : *addresses) {
-    if (Contains(address, ":"))
+    if (Contains(address, ":")) {
       ReadFunction({host.files(), Cat(folder, "/", address), result}, address,
                    result);
+    }
   }
   std::ranges::stable_sort(result.devices, {}, &Device::vendor);
   if (options.trace) {

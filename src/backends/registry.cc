@@ -24,6 +24,12 @@ constexpr Backend kBackends[] = {
 
 std::span<const Backend> Backends() { return kBackends; }
 
+bool HasFault(const ProbeResult& result) {
+  return std::ranges::any_of(result.findings, [](const Finding& finding) {
+    return finding.code != kPropertyUnreadable;
+  });
+}
+
 const Backend* FindBackend(std::string_view name) {
   const Backend* found = std::ranges::find(kBackends, name, &Backend::name);
   return found == std::end(kBackends) ? nullptr : found;

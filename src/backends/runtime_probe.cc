@@ -49,6 +49,16 @@ void RunBackend(const DynamicLoader& loader, std::string_view request,
   for (const Finding& failure : failures) output.Write(wire::Encode(failure));
 }
 
+// Without its version: "libamdhip64", or on Windows "amdhip64.dll".
+std::string LibraryName(const Host& host, const abi::LibraryNames& library) {
+  if (library.files.back().ends_with(".dll") &&
+      host.environment().OperatingSystem().value_or("") == "windows") {
+    return std::string(library.files.back());
+  }
+  const std::string_view file = library.files.front();
+  return std::string(file.substr(0, file.find('.')));
+}
+
 // The numbers are Linux's on every system, so that a recording reads the same.
 std::string SignalName(int64_t number) {
   constexpr std::pair<int, const char*> kNames[] = {
@@ -96,9 +106,9 @@ absl::StatusOr<std::vector<std::string>> FindLibrary(const Host& host,
                             backend.library->part_of_rocm);
 }
 
-ProbeResult NoLibrary(const Backend& backend, const absl::Status& error) {
-  const std::string_view file = backend.library->files.front();
-  const std::string name(file.substr(0, file.find('.')));
+ProbeResult NoLibrary(const Host& host, const Backend& backend,
+                      const absl::Status& error) {
+  const std::string name = LibraryName(host, *backend.library);
   if (error.ok()) {
     return {.state = ProbeResult::State::kAbsent,
             .findings = {
@@ -133,6 +143,12 @@ ProbeResult ResultOfProbe(const Backend& backend, const ProbeOutcome& outcome) {
     result.findings.insert(result.findings.begin(), *std::move(ending));
     result.state = ProbeResult::State::kFailed;
   }
+  // A library that lists nothing has a better explanation than these notes.
+  const auto notes = std::ranges::stable_partition(
+      result.findings, [](const Finding& finding) {
+        return finding.code != kPropertyUnreadable;
+      });
+  if (result.devices.empty()) result.findings.erase(notes.begin(), notes.end());
   const auto unrecorded = [](const Finding& finding) {
     return finding.code == "not-recorded";
   };

@@ -1,8 +1,8 @@
 // Takes a backend that asks a vendor library into a probe and back:
 //
-//   candidates = FindLibrary(...)   // Cheap. If there are none,
-//   NoLibrary(...). request = NewRuntimeRequest(...) outcome = the host's
-//   ProbeRunner runs it result = ResultOfProbe(...)
+//   1. FindLibrary gives the candidates. If there are none, NoLibrary answers.
+//   2. The host's ProbeRunner runs the request from NewRuntimeRequest.
+//   3. ResultOfProbe reads its outcome.
 
 #ifndef GPUTWIN_SRC_BACKENDS_RUNTIME_PROBE_H_
 #define GPUTWIN_SRC_BACKENDS_RUNTIME_PROBE_H_
@@ -22,7 +22,8 @@ absl::StatusOr<std::vector<std::string>> FindLibrary(const Host& host,
                                                      const Backend& backend);
 
 // The result where FindLibrary gave no file, or `error`.
-ProbeResult NoLibrary(const Backend& backend, const absl::Status& error);
+ProbeResult NoLibrary(const Host& host, const Backend& backend,
+                      const absl::Status& error);
 
 // The probe uses the first of `candidates` that loads.
 ProbeRequest NewRuntimeRequest(const Backend& backend,

@@ -9,7 +9,8 @@
 namespace gputwin {
 
 void* RuntimeSession::Enter(const char* function) {
-  output_.Write(wire::Calling(function));
+  if (function != announced_) output_.Write(wire::Calling(function));
+  announced_ = function;
   return library_.Symbol(function);
 }
 
@@ -28,9 +29,10 @@ Finding RuntimeSession::Failure(std::string_view function, int status) {
   const std::string subject(function);
   if (status == abi::kNotRecorded)
     return {"not-recorded", subject, "not recorded", Severity::kNote};
-  if (status == kMissingSymbol)
+  if (status == kMissingSymbol) {
     return {"runtime-symbol-missing", subject,
             "the library does not export it"};
+  }
   // HSA and Level Zero number their errors in hexadecimal.
   std::string message = status >= 0x1000 ? Cat("error 0x", absl::Hex(status))
                                          : Cat("error ", status);
@@ -40,6 +42,14 @@ Finding RuntimeSession::Failure(std::string_view function, int status) {
         Cat(std::string_view(words, strnlen(words, 512)), " (", message, ")");
   }
   return {"runtime-error", subject, message, Severity::kWarning, status};
+}
+
+bool RuntimeSession::Note(std::string_view function, int status) {
+  if (status != abi::kSuccess && status != abi::kNotRecorded) {
+    Report(Finding{kPropertyUnreadable, std::string(function),
+                   Failure(function, status).message, Severity::kNote});
+  }
+  return status == abi::kSuccess;
 }
 
 bool RuntimeSession::IsPlausibleCount(std::string_view function,

@@ -10,9 +10,9 @@
 
 namespace gputwin {
 
-// A backend's view of a vendor library, inside a probe. Each call is announced
-// before it is made and each result is sent at once, so that after a crash the
-// caller knows the culprit and keeps what came before.
+// A backend's view of a vendor library, inside a probe. Each function is
+// announced before it is called and each result is sent at once, so that after
+// a crash the caller knows the culprit and keeps what came before.
 class RuntimeSession {
  public:
   // What Call returns if the library lacks the function.
@@ -54,6 +54,14 @@ class RuntimeSession {
     return status == abi::kSuccess;
   }
 
+  // Asks for a lesser property, and notes a failure.
+  template <typename Entry, typename... Arguments>
+  bool Try(Entry entry, Arguments... arguments) {
+    return Note(entry.name, Call(entry, arguments...));
+  }
+  // The same for a call that has been made.
+  bool Note(std::string_view function, int status);
+
   // The finding for a call that did not succeed.
   Finding Failure(std::string_view function, int status);
   // Reports a count that cannot be true.
@@ -75,6 +83,7 @@ class RuntimeSession {
   const BackendOptions& options_;
   ProbeOutput& output_;
   Explainer explainer_ = nullptr;
+  const char* announced_ = nullptr;
 };
 
 // Zeroed memory for a library to fill. It is far larger than any struct that is

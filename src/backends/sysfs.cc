@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "src/backends/backend.h"
 #include "src/host/errors.h"
 #include "src/host/text.h"
 
@@ -80,16 +81,21 @@ absl::StatusOr<std::vector<uint64_t>> ListNumbered(const FileSystem& files,
   return numbers;
 }
 
+void ReportUnreadable(const std::string& path, const absl::Status& status,
+                      std::string_view code, std::vector<Finding>& findings) {
+  if (status.ok() || absl::IsNotFound(status) || IsNotRecorded(status)) return;
+  findings.push_back(
+      {std::string(code), path, std::string(status.message()),
+       code == kPropertyUnreadable ? Severity::kNote : Severity::kWarning});
+}
+
 std::optional<std::string> ReadAttribute(const FileSystem& files,
                                          const std::string& path,
                                          std::string_view code,
                                          ProbeResult& result) {
   const absl::StatusOr<std::string> text = files.Read(path);
   if (text.ok()) return std::string(Trim(*text));
-  if (!absl::IsNotFound(text.status()) && !IsNotRecorded(text.status())) {
-    result.findings.push_back(
-        {std::string(code), path, std::string(text.status().message())});
-  }
+  ReportUnreadable(path, text.status(), code, result.findings);
   return std::nullopt;
 }
 
@@ -101,12 +107,14 @@ ProbeResult UnlistedFolder(std::string_view name, const std::string& folder,
                        .findings = {{std::move(code), folder,
                                      std::string(error.message()), severity}}};
   };
-  if (IsNotRecorded(error))
+  if (IsNotRecorded(error)) {
     return result(ProbeResult::State::kNotRecorded, "not-recorded",
                   Severity::kNote);
-  if (absl::IsNotFound(error))
+  }
+  if (absl::IsNotFound(error)) {
     return result(ProbeResult::State::kAbsent, Cat(name, "-absent"),
                   Severity::kNote);
+  }
   return result(ProbeResult::State::kFailed, Cat(name, "-unreadable"),
                 Severity::kWarning);
 }

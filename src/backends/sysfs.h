@@ -33,6 +33,10 @@ class KfdProperties {
 absl::StatusOr<std::vector<uint64_t>> ListNumbered(const FileSystem& files,
                                                    const std::string& folder);
 
+// Adds a finding with `code`, unless the file is only absent or not recorded.
+void ReportUnreadable(const std::string& path, const absl::Status& status,
+                      std::string_view code, std::vector<Finding>& findings);
+
 // Reads an optional attribute, trimmed. If that fails for another reason than
 // its absence, it adds a finding with `code`.
 std::optional<std::string> ReadAttribute(const FileSystem& files,

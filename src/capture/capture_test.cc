@@ -37,8 +37,9 @@ TEST(DecodeTextTest, GivesUtf8WithPlainLineEnds) {
                                        "a\xe9\rb"sv, "a\xe9\r\r\nb"sv,
                                        "\xff\xfe"
                                        "a\0\xe9\0\r\0\n\0b\0"sv,
-                                       "\0a\0\xe9\0\n\0b"sv})
+                                       "\0a\0\xe9\0\n\0b"sv}) {
     EXPECT_EQ(DecodeText(saved), "a\xc3\xa9\nb");
+  }
   EXPECT_EQ(DecodeText("\xff\xfe\x3d\xd8\x00\xde"sv), "\xf0\x9f\x98\x80");
 }
 
@@ -155,8 +156,9 @@ TEST(SweepTest, LeavesASleepingGpuAlone) {
       {Cat(kCard, "power/runtime_status"), {.content = "suspended\n"}},
       {"/dev/kfd", {Kind::kDevice}}};
   for (const char* name :
-       {"psp_vbflash", "config", "rom", "unique_id", "current_link_speed"})
+       {"psp_vbflash", "config", "rom", "unique_id", "current_link_speed"}) {
     machine.files[Cat(kCard, name)].content = "harmful";
+  }
   machine.files["/proc/driver/nvidia/gpus/0000:03:00.0/information"].content =
       "harmful";
   const Snapshot swept =
@@ -298,8 +300,9 @@ TEST(RedactTest, ReplacesNamesAndKeepsThemApart) {
       .load_errors = {{"/home/bob/a.so", "/home/bob/a.so: bad"}}};
   const Snapshot redacted = Redact(machine);
   for (const char* secret :
-       {"atlas", "example", "/ann/", "\"ann", "bob", "Dee", "1320921033333"})
+       {"atlas", "example", "/ann/", "\"ann", "bob", "Dee", "1320921033333"}) {
     EXPECT_THAT(WriteCapture(redacted), Not(HasSubstr(secret)));
+  }
   EXPECT_EQ(redacted.environment->at("LD_LIBRARY_PATH"),
             "/home/user/lib:/home/user2/lib:/nfs/user/annex");
   EXPECT_TRUE(Redact(redacted) == redacted);
@@ -322,9 +325,10 @@ TEST(RedactTest, RandomIdsStayDistinctAndSettle) {
   std::mt19937_64 random(2);  // NOLINT(bugprone-random-generator-seed)
   for (int round = 0; round < 20; ++round) {
     Snapshot machine;
-    for (int node = 0; node < 80; ++node)
+    for (int node = 0; node < 80; ++node) {
       machine.files[Cat(kNodes, node, "/properties")].content =
           Cat("unique_id ", random() >> random() % 64, "\n");
+    }
     const auto distinct = [](const Snapshot& snapshot) {
       std::set<std::string> contents;
       for (const auto& [path, file] : snapshot.files)

@@ -74,16 +74,18 @@ absl::StatusOr<std::string> Decompress(std::string_view bytes) {
   archive_read_support_format_raw(reader.get());
   archive_entry* entry = nullptr;
   if (!reader.Open(bytes) ||
-      archive_read_next_header(reader.get(), &entry) != ARCHIVE_OK)
+      archive_read_next_header(reader.get(), &entry) != ARCHIVE_OK) {
     return reader.Damage("");
+  }
   return reader.ReadEntry("");
 }
 
 absl::StatusOr<std::string> Gzip(std::string_view bytes) {
   z_stream stream = StreamFrom(bytes);
   if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, kGzipWindow,
-                   MAX_MEM_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
+                   MAX_MEM_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK) {
     return absl::ResourceExhaustedError("out of memory");
+  }
   const absl::Cleanup end = [&stream] { deflateEnd(&stream); };
   std::string result(deflateBound(&stream, stream.avail_in), '\0');
   stream.next_out = reinterpret_cast<Bytef*>(result.data());

@@ -82,8 +82,9 @@ class ArchiveFiles final : public CopiedFiles {
                                     bool follow_last = true) const {
     auto found = entries_.find(path);
     if (found != entries_.end() &&
-        (found->second.kind != Kind::kLink || !follow_last))
+        (found->second.kind != Kind::kLink || !follow_last)) {
       return &*found;
+    }
     const absl::StatusOr<std::string> resolved = ResolvePath(
         path,
         [this](const std::string& part) -> std::optional<std::string> {

@@ -126,8 +126,9 @@ class Finder {
     if (HasFolder(folder, "topology/nodes")) return MountKfd("", folder);
     if (HasFolder(folder, "nodes") &&
         (HoldsNodes(folder + "/nodes") || BaseName(folder) == "topology" ||
-         Is(FileInfo::Kind::kFile, folder + "/generation_id")))
+         Is(FileInfo::Kind::kFile, folder + "/generation_id"))) {
       return MountKfd("/topology", folder);
+    }
     if (IsNode(folder)) {
       const std::string_view name = BaseName(folder);
       return MountKfd(Cat("/topology/nodes/",

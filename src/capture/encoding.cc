@@ -56,22 +56,6 @@ bool StartsWithEscape(std::string_view text) {
 
 }  // namespace
 
-size_t Utf8Length(std::string_view text) {
-  if (text.empty()) return 0;
-  const auto first = static_cast<uint8_t>(text[0]);
-  if (first < 0x80) return 1;
-  const size_t length = 2 + (first >= 0xe0) + (first >= 0xf0);
-  if (first < 0xc2 || first > 0xf4 || text.size() < length) return 0;
-  uint32_t code = first & (0x7f >> length);
-  for (const char next : text.substr(1, length - 1)) {
-    if ((next & 0xc0) != 0x80) return 0;
-    code = code << 6 | (next & 0x3f);
-  }
-  constexpr uint32_t kLeast[] = {0, 0, 0x80, 0x800, 0x10000};
-  const bool is_surrogate = code >> 11 == 0x1b;
-  return code < kLeast[length] || code > 0x10ffff || is_surrogate ? 0 : length;
-}
-
 std::string DecodeText(std::string_view bytes) {
   std::string narrowed;
   if (const std::optional<size_t> high = HighByteOfUtf16(bytes)) {
@@ -103,8 +87,9 @@ std::string ToHex(std::string_view bytes) {
 
 std::optional<std::string> FromHex(std::string_view digits) {
   if (digits.size() % 2 != 0 ||
-      !std::ranges::all_of(digits, absl::ascii_isxdigit))
+      !std::ranges::all_of(digits, absl::ascii_isxdigit)) {
     return std::nullopt;
+  }
   return absl::HexStringToBytes(Absl(digits));
 }
 

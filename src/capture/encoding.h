@@ -15,9 +15,6 @@ namespace gputwin {
 // and takes any other byte for Latin-1.
 std::string DecodeText(std::string_view bytes);
 
-// The length of the UTF-8 character with which `text` starts; 0 if it is none.
-size_t Utf8Length(std::string_view text);
-
 // Two lower-case digits a byte, and back from either case.
 std::string ToHex(std::string_view bytes);
 std::optional<std::string> FromHex(std::string_view digits);

@@ -33,8 +33,9 @@ std::optional<std::string> FileRecorder::Resolve(const std::string& path,
       path, [&](const std::string& part) { return LinkAt(part, absent); },
       follow_last);
   if (!real.ok() || absent ||
-      std::cmp_greater(std::ranges::count(*real, '/'), kMaxPathDepth))
+      std::cmp_greater(std::ranges::count(*real, '/'), kMaxPathDepth)) {
     return std::nullopt;
+  }
   return *std::move(real);
 }
 

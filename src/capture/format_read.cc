@@ -228,9 +228,11 @@ class Reader {
     Member(json, "variables", listing.variables);
     Member(json, "answers", listing.answers);
     With(json, "devices", [&](Json& devices) {
-      if (Expect(devices.items.size() <= kMaxDevices,
-                 Cat("at most ", kMaxDevices, " devices, which is the limit")))
+      if (Expect(
+              devices.items.size() <= kMaxDevices,
+              Cat("at most ", kMaxDevices, " devices, which is the limit"))) {
         Read(devices, listing.devices);
+      }
     });
   }
 

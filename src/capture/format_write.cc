@@ -99,9 +99,10 @@ Json Encode(const Answer& answer) {
     if (number.type != Type::kString) return number;
   }
   Json object{Type::kObject};
-  if (answer.ending != Answer::Ending::kReturned)
+  if (answer.ending != Answer::Ending::kReturned) {
     Put(object, "ending",
         Encode(kEndingNames[static_cast<int>(answer.ending)]));
+  }
   if (answer.status != 0 || answer.kind == Answer::Kind::kNone)
     Put(object, "status", Signed(answer.status));
   if (answer.kind == Answer::Kind::kNumber)

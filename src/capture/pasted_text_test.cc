@@ -54,17 +54,19 @@ TEST(PastedTextTest, WrappingChangesNothing) {
            "/sys/class/kfd/kfd/topology/nodes/1/properties\ngfx_target_version "
            "90010\n",
            "==> nodes/1/properties <==\ngfx_target_version 90010\n",
-       })
+       }) {
     EXPECT_EQ(Read(text), plain) << text;
+  }
 }
 
 TEST(ShownFilesTest, NumbersUnnamedNodesAsTheShellOrdersThem) {
   std::string text =
       "cat: /sys/class/kfd/kfd/topology/nodes/1/properties: Operation not "
       "permitted\n";
-  for (int i = 0; i < 11; ++i)
+  for (int i = 0; i < 11; ++i) {
     text +=
         "simd_count 4\ngfx_target_version 1100" + std::to_string(10 + i) + "\n";
+  }
   const Snapshot snapshot = Read(text);
   EXPECT_EQ(snapshot.files.at(Cat(kNodes, "1/properties")).error, "EPERM");
   EXPECT_THAT(snapshot.files.at(Cat(kNodes, "10/properties")).content,

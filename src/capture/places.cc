@@ -32,19 +32,4 @@ std::string PciLocation::ToString() const {
   return absl::StrFormat("%04x:%02x:%02x.%x", domain, bus, device, function);
 }
 
-std::optional<std::string_view> ValueAfter(std::string_view text,
-                                           std::string_view key) {
-  for (size_t at = text.find(key); at != std::string_view::npos;
-       at = text.find(key, at + 1)) {
-    if (at > 0 && text[at - 1] != '\n') continue;
-    const std::string_view rest = text.substr(at + key.size());
-    return Trim(rest.substr(0, rest.find('\n')));
-  }
-  return std::nullopt;
-}
-
-bool IsDigits(std::string_view text) {
-  return !text.empty() && std::ranges::all_of(text, absl::ascii_isdigit);
-}
-
 }  // namespace gputwin

@@ -29,12 +29,6 @@ struct PciLocation {
   bool operator==(const PciLocation&) const = default;
 };
 
-// What follows `key` on the first line that starts with it, trimmed.
-std::optional<std::string_view> ValueAfter(std::string_view text,
-                                           std::string_view key);
-
-bool IsDigits(std::string_view text);
-
 }  // namespace gputwin
 
 #endif  // GPUTWIN_SRC_CAPTURE_PLACES_H_

@@ -92,8 +92,9 @@ absl::StatusOr<Snapshot> ParseText(std::string_view bytes) {
     for (size_t i = 0; i < open; ++i) text[i] = text[i] == '\n' ? '\n' : ' ';
     const size_t close = text.rfind('}');
     if (close != std::string::npos &&
-        text.find('"', close) == std::string::npos)
+        text.find('"', close) == std::string::npos) {
       text.resize(close + 1);
+    }
     return ParseCapture(text);
   }
   absl::StatusOr<Snapshot> snapshot = ParsePastedText(text);

@@ -16,11 +16,13 @@ namespace {
 // Where the answer to a query has a UUID.
 std::optional<size_t> UuidOffset(std::string_view query, size_t size) {
   if (query == abi::cuda::kGetUuid.name ||
-      query == abi::cuda::kGetUuidV2.name || query == abi::hip::kGetUuid.name)
+      query == abi::cuda::kGetUuidV2.name || query == abi::hip::kGetUuid.name) {
     return 0;
+  }
   if (query.starts_with(abi::hip::kProperties.name) &&
-      size >= abi::hip::kR0600Size)
+      size >= abi::hip::kR0600Size) {
     return abi::hip::kUuidAt;
+  }
   if (query == abi::ze::kGetProperties.name)
     return offsetof(abi::ze::DeviceProperties, uuid);
   return std::nullopt;
@@ -66,8 +68,9 @@ class Redactor {
     while (!map.empty()) {
       auto entry = map.extract(map.begin());
       if (!entry.key().starts_with("/sys/") &&
-          !entry.key().starts_with("/proc/"))
+          !entry.key().starts_with("/proc/")) {
         Text(entry.key());
+      }
       renamed.insert(renamed.end(), std::move(entry));
     }
     map = std::move(renamed);
@@ -135,9 +138,10 @@ class Redactor {
       if (answer.kind != Answer::Kind::kBytes) continue;
       std::string bytes = ids_.InBytes(answer.data);
       if (const auto at = UuidOffset(query, bytes.size());
-          at && *at + kUuidSize <= bytes.size())
+          at && *at + kUuidSize <= bytes.size()) {
         bytes.replace(*at, kUuidSize,
                       ids_.InUuidField(answer.data.substr(*at, kUuidSize)));
+      }
       answer.data = std::move(bytes);
     }
   }

@@ -179,8 +179,9 @@ class Sweeper {
       const std::string information =
           record_.File(Cat(gpus, "/", address, "/information"));
       if (const auto minor = ParseNumber(
-              ValueAfter(information, "Device Minor:").value_or("")))
+              ValueAfter(information, "Device Minor:").value_or(""))) {
         nodes_.insert(Cat("/dev/nvidia", *minor));
+      }
     }
   }
 
@@ -247,8 +248,9 @@ class Sweeper {
   void Software() {
     for (const char* sign :
          {"/.dockerenv", "/run/.containerenv", "/usr/lib/wsl/lib/libdxcore.so",
-          "/usr/lib/wsl/lib/libcuda.so.1"})
+          "/usr/lib/wsl/lib/libcuda.so.1"}) {
       record_.Presence(sign);
+    }
     std::set<std::string> installs = {"/opt/rocm"};
     for (const std::string& name : record_.Folder("/opt")) {
       if (name.starts_with("rocm")) installs.insert("/opt/" + name);

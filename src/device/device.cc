@@ -14,12 +14,11 @@ std::string Device::TargetWithFeatures() const {
       .ToString();
 }
 
-std::string Device::Describe() const {
+std::string Device::Label() const {
   std::string name = target();
   if (name.empty()) name = std::string(VendorName(vendor)) + " GPU";
   const std::optional<std::string> address = facts.Get(fact::kPciAddress);
-  return absl::StrCat("the ", name, address ? " at " : "",
-                      address.value_or(""));
+  return absl::StrCat(name, address ? " at " : "", address.value_or(""));
 }
 
 std::string_view SeverityName(Severity severity) {

@@ -24,12 +24,16 @@ struct Link {
 
 // A GPU, or one compute partition of it.
 struct Device {
-  // Empty if it is unknown.
+  // Each is empty if it is unknown.
   std::string target() const { return facts.Get(fact::kTarget).value_or(""); }
+  std::string pci_address() const {
+    return facts.Get(fact::kPciAddress).value_or("");
+  }
   // With the AMD features that are known: "gfx90a:sramecc+:xnack-".
   std::string TargetWithFeatures() const;
-  // For messages: "the gfx1100 at 0000:03:00.0".
-  std::string Describe() const;
+  // For tables, "gfx1100 at 0000:03:00.0", and for sentences, with "the".
+  std::string Label() const;
+  std::string Describe() const { return "the " + Label(); }
 
   Vendor vendor = Vendor::kAmd;
   Facts facts;

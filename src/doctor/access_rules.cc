@@ -119,17 +119,16 @@ std::vector<std::string> NodesOf(const Examination& exam, const Device& gpu) {
     if (exam.InContainer() || exam.Exists("/dev/nvidia-uvm") == true)
       nodes.emplace_back("/dev/nvidia-uvm");
     // Reading the driver's file would power a sleeping GPU up.
-    const std::string address = gpu.facts.Get(fact::kPciAddress).value_or("");
+    const std::string address = gpu.pci_address();
     if (exam.Text(Cat("/sys/bus/pci/devices/", address,
-                      "/power/runtime_status")) == "suspended")
+                      "/power/runtime_status")) == "suspended") {
       return nodes;
+    }
     const std::string text =
         exam.Text(Cat("/proc/driver/nvidia/gpus/", address, "/information"));
-    for (const std::string_view line : Split(text, "\n")) {
-      const auto minor = line.starts_with("Device Minor:")
-                             ? ParseNumber(line.substr(line.find(':') + 1))
-                             : std::nullopt;
-      if (minor) nodes.push_back(Cat("/dev/nvidia", *minor));
+    if (const auto minor =
+            ParseNumber(ValueAfter(text, "Device Minor:").value_or(""))) {
+      nodes.push_back(Cat("/dev/nvidia", *minor));
     }
   } else if (driver == "amdgpu" || driver == "i915" || driver == "xe") {
     if (driver == "amdgpu") nodes = {"/dev/kfd"};
@@ -271,8 +270,9 @@ Reports NodeMissing(const Examination& exam) {
     // NVIDIA's nodes are made on first use, so they count only once that
     // failed.
     if (nvidia && (node.subject.gpu->facts.Get(fact::kUsable) != false ||
-                   exam.Source("cuda").Find("cuda-stub") != nullptr))
+                   exam.Source("cuda").Find("cuda-stub") != nullptr)) {
       continue;
+    }
     reports.push_back(
         {node.subject,
          "the driver is bound, but a device node is missing",

@@ -12,8 +12,7 @@ namespace {
 constexpr const char* kNotRecorded = "not recorded";
 
 std::string KernelState(const doctor::Examination& exam, const Device& gpu) {
-  if (exam.InWsl() || exam.inventory().platform.Get(fact::kOs) == "windows")
-    return "Windows";
+  if (exam.InWsl() || exam.OnWindows()) return "Windows";
   if (const auto driver = gpu.facts.Get(fact::kKernelDriver))
     return driver->empty() ? "none" : *driver;
   if (gpu.facts.Get(fact::kKfdNode)) return "amdgpu";
@@ -50,11 +49,12 @@ std::vector<LinkState> ChainOf(const doctor::Examination& exam, size_t gpu,
                                   {AccessState(exam, device)},
                                   {LibraryState(device)},
                                   {EnvironmentState(exam, device)}};
-  if (with_binaries)
+  if (with_binaries) {
     chain.push_back(
         {device.target().empty() || device.facts.Get(fact::kVisible) == false
              ? "-"
              : "ok"});
+  }
 
   for (const Diagnosis& diagnosis : diagnoses) {
     // A KFD node that gave no GPU is not that of a GPU which KFD did give.

@@ -9,23 +9,16 @@ namespace {
 
 using State = ProbeResult::State;
 
-// The GPUs that amdgpu drives and that a whole, readable topology lacks.
 std::vector<const Device*> SkippedByKfd(const Examination& exam) {
-  if (!exam.Is("kfd", State::kAnswered) ||
-      !exam.Source("kfd").findings.empty() ||
-      exam.inventory().provenance.partial)
-    return {};
   std::vector<const Device*> gpus = exam.GpusOf(Vendor::kAmd);
-  std::erase_if(gpus, [](const Device* gpu) {
-    return gpu->facts.Get(fact::kKernelDriver) != "amdgpu" ||
-           gpu->facts.Get(fact::kKfdNode);
-  });
+  std::erase_if(gpus,
+                [&](const Device* gpu) { return !exam.IsSkippedByKfd(*gpu); });
   return gpus;
 }
 
 std::string NoNode(const Device& gpu) {
   return Cat("/sys/class/kfd/kfd/topology/nodes: none has the address ",
-             gpu.facts.Get(fact::kPciAddress).value_or(""));
+             gpu.pci_address());
 }
 
 }  // namespace
@@ -84,8 +77,9 @@ Reports KfdSkippedGpu(const Examination& exam) {
 Reports KfdLocked(const Examination& exam) {
   // Opening the node is safe only because the runtime has just done the same.
   if (!exam.Is("hsa", State::kFailed) ||
-      exam.Source("hsa").Find("runtime-error") == nullptr)
+      exam.Source("hsa").Find("runtime-error") == nullptr) {
     return {};
+  }
   const absl::Status opened = exam.files().CheckOpen("/dev/kfd");
   if (OsErrorName(opened) != "EINVAL" && OsErrorName(opened) != "EAGAIN")
     return {};
@@ -100,8 +94,9 @@ Reports NvidiaUvm(const Examination& exam) {
   const Finding* failure = exam.Returned("cuda", abi::cuda::kUnknown);
   const std::optional<bool> has_node = exam.Exists("/dev/nvidia-uvm");
   if (failure == nullptr || failure->subject != abi::cuda::kInit.name ||
-      !has_node)
+      !has_node) {
     return {};
+  }
   if (!*has_node) {
     if (exam.InContainer()) return {};  // It was not passed in.
     return {{Vendor::kNvidia,

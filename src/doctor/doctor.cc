@@ -30,8 +30,9 @@ doctor::Reports Relay(const Rule& rule, const Examination& exam) {
                        exam.Is(finding.source, ProbeResult::State::kFailed);
     const bool matters = vendor && !exam.GpusOf(*vendor).empty();
     if (finding.severity == Severity::kNote &&
-        finding.code == "runtime-error" && !matters)
+        finding.code == "runtime-error" && !matters) {
       continue;
+    }
     reports.push_back(
         {vendor ? doctor::Subject(*vendor) : doctor::Subject(),
          Cat(BaseName(finding.subject), ": ", finding.message),

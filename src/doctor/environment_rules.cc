@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "src/doctor/rules.h"
+#include "src/host/version.h"
 #include "src/visibility/visibility.h"
 
 namespace gputwin::doctor {
@@ -16,8 +17,7 @@ std::string Shown(const Variable& variable) {
 }
 
 const Variable* Find(const Examination& exam, std::string_view name) {
-  const auto found = exam.inventory().variables.find(name);
-  return found == exam.inventory().variables.end() ? nullptr : &*found;
+  return visibility::FindVariable(exam.inventory().variables, name);
 }
 
 // The UUIDs of the GPUs that a vendor's variables choose from.
@@ -44,12 +44,8 @@ struct Filter {
 };
 
 visibility::Rocm RocmOf(const Examination& exam) {
-  return exam.Source("hip")
-                 .system.Get(fact::kVersion)
-                 .value_or("")
-                 .starts_with("5.")
-             ? visibility::Rocm::kRocm5
-             : visibility::Rocm::kRocm6;
+  return visibility::RocmOfHip(
+      MajorIn(exam.Source("hip").system.Get(fact::kVersion).value_or("")));
 }
 
 // In the order in which they apply.
@@ -68,20 +64,22 @@ std::vector<Filter> Filters(const Examination& exam) {
     }
     const Variable* hip =
         visibility::HipVariable(exam.inventory().variables, RocmOf(exam));
-    if (hip != nullptr && !uuids.empty())
+    if (hip != nullptr && !uuids.empty()) {
       filters.push_back(
           {Vendor::kAmd, hip,
            visibility::SelectForHip(hip->second, uuids, RocmOf(exam)),
            uuids.size()});
+    }
   }
   const std::vector<std::string> nvidia = Uuids(exam, Vendor::kNvidia);
   if (const Variable* cuda = Find(exam, "CUDA_VISIBLE_DEVICES");
       cuda != nullptr && !nvidia.empty()) {
     // Only the driver knows the UUIDs of all MIG instances.
-    if (!Contains(cuda->second, "MIG-"))
+    if (!Contains(cuda->second, "MIG-")) {
       filters.push_back({Vendor::kNvidia, cuda,
                          visibility::SelectForCuda(cuda->second, nvidia),
                          nvidia.size()});
+    }
   }
   const size_t intel = Uuids(exam, Vendor::kIntel).size();
   if (const Variable* mask = Find(exam, "ZE_AFFINITY_MASK");
@@ -124,8 +122,9 @@ Reports VisibilityConflict(const Examination& exam) {
   const Variable* hip = Find(exam, "HIP_VISIBLE_DEVICES");
   const Variable* cuda = Find(exam, "CUDA_VISIBLE_DEVICES");
   if (uuids.empty() || hip == nullptr || cuda == nullptr ||
-      hip->second == cuda->second || !exam.GpusOf(Vendor::kNvidia).empty())
+      hip->second == cuda->second || !exam.GpusOf(Vendor::kNvidia).empty()) {
     return {};
+  }
   return {{Vendor::kAmd,
            "two variables name different GPUs, and HIP obeys only one",
            {Shown(*hip), Shown(*cuda)},
@@ -202,8 +201,9 @@ Reports IntegratedFirst(const Examination& exam) {
              gpu->facts.Get(fact::kIntegrated) == false;
     });
     if (first == gpus.end() || discrete == gpus.end() ||
-        (*first)->facts.Get(fact::kIntegrated) != true)
+        (*first)->facts.Get(fact::kIntegrated) != true) {
       continue;
+    }
     reports.push_back(
         {**first,
          "programs get this integrated GPU as device 0, before a discrete one",

@@ -6,13 +6,45 @@
 #include "absl/strings/str_replace.h"
 
 namespace gputwin::doctor {
+namespace {
+
+bool HasCodeOf(const Binary& binary, Vendor vendor) {
+  return std::ranges::any_of(binary.units, [vendor](const Unit& unit) {
+    return std::ranges::any_of(unit.images, [vendor](const Image& image) {
+      return image.code.vendor == vendor;
+    });
+  });
+}
+
+}  // namespace
 
 Examination::Examination(const Host& host, const Inventory& inventory,
                          std::span<const Binary> binaries)
     : host_(host),
       inventory_(inventory),
       binaries_(binaries),
-      log_(host.environment().KernelLog().value_or("")) {}
+      log_(host.environment().KernelLog().value_or("")) {
+  for (const Binary& binary : binaries) JudgeBinary(binary);
+}
+
+void Examination::JudgeBinary(const Binary& binary) {
+  const bool has_own = std::ranges::any_of(
+      gpus(), [&](const Device& gpu) { return HasCodeOf(binary, gpu.vendor); });
+  for (const Device& gpu : gpus()) {
+    if (gpu.target().empty() || gpu.facts.Get(fact::kVisible) == false ||
+        (has_own && !HasCodeOf(binary, gpu.vendor))) {
+      continue;
+    }
+    GpuTarget target{
+        gpu.vendor,
+        gpu.facts.Get(fact::kVisibleTarget).value_or(gpu.TargetWithFeatures())};
+    if (gpu.vendor == Vendor::kNvidia) {
+      target.cuda_driver_version =
+          Source("cuda").system.Get(fact::kCudaVersion);
+    }
+    verdicts_.push_back({binary, gpu, Judge(binary.units, target)});
+  }
+}
 
 std::vector<const Device*> Examination::GpusOf(Vendor vendor) const {
   std::vector<const Device*> own;
@@ -34,6 +66,13 @@ bool Examination::UnderScheduler() const {
 bool Examination::SurelyLacks(Vendor vendor) const {
   return Is("pci", ProbeResult::State::kAnswered) &&
          !inventory_.provenance.partial && !InWsl() && GpusOf(vendor).empty();
+}
+
+bool Examination::IsSkippedByKfd(const Device& gpu) const {
+  return Is("kfd", ProbeResult::State::kAnswered) &&
+         Source("kfd").findings.empty() && !inventory_.provenance.partial &&
+         gpu.facts.Get(fact::kKernelDriver) == "amdgpu" &&
+         !gpu.facts.Get(fact::kKfdNode);
 }
 
 const ProbeResult& Examination::Source(std::string_view name) const {
@@ -64,8 +103,9 @@ std::string Examination::LogLine(
   for (const std::string_view line : Split(log_, "\n")) {
     if (std::ranges::all_of(words, [line](std::string_view word) {
           return Contains(line, word);
-        }))
+        })) {
       return Cat("kernel log: ", line);
+    }
   }
   return "";
 }

@@ -11,6 +11,7 @@
 
 #include "src/doctor/doctor.h"
 #include "src/host/text.h"
+#include "src/image/verdict.h"
 #include "src/inventory/platform.h"
 
 namespace gputwin::doctor {
@@ -36,6 +37,17 @@ struct Symptoms {
 // A rule returns one entry for each subject that has its fault.
 using Reports = std::vector<Symptoms>;
 
+// One file on one GPU.
+struct Judged {
+  std::string Evidence() const {
+    return Cat(binary.name, ": ", verdict.explanation);
+  }
+
+  const Binary& binary;
+  const Device& gpu;
+  Verdict verdict;
+};
+
 class Examination {
  public:
   Examination(const Host& host, const Inventory& inventory,
@@ -46,8 +58,14 @@ class Examination {
   const Inventory& inventory() const { return inventory_; }
   const std::vector<Device>& gpus() const { return inventory_.devices; }
   std::span<const Binary> binaries() const { return binaries_; }
+  // Each file on each GPU that a program gets, as the runtime names it. Another
+  // vendor's GPUs are no concern where the file has one of its own to run on.
+  const std::vector<Judged>& verdicts() const { return verdicts_; }
   std::vector<const Device*> GpusOf(Vendor vendor) const;
 
+  bool OnWindows() const {
+    return inventory_.platform.Get(fact::kOs) == "windows";
+  }
   bool InWsl() const { return inventory_.platform.Get(fact::kWsl) == true; }
   bool InContainer() const {
     return inventory_.platform.Get(fact::kContainer) == true;
@@ -56,6 +74,8 @@ class Examination {
   bool UnderScheduler() const;
   // Whether the whole PCI bus is known, and has no GPU of this vendor.
   bool SurelyLacks(Vendor vendor) const;
+  // Whether amdgpu drives the GPU, and a whole, readable topology lacks it.
+  bool IsSkippedByKfd(const Device& gpu) const;
 
   // A backend's result. One that was not asked is "not recorded".
   const ProbeResult& Source(std::string_view name) const;
@@ -82,10 +102,13 @@ class Examination {
   }
 
  private:
+  void JudgeBinary(const Binary& binary);
+
   const Host& host_;
   const Inventory& inventory_;
   std::span<const Binary> binaries_;
   std::string log_;
+  std::vector<Judged> verdicts_;
 };
 
 // "cuInit: unknown error (error 999)".

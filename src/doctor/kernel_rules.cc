@@ -23,11 +23,8 @@ constexpr std::string_view kRebuildInitramfs =
     "rebuild the initramfs ('sudo update-initramfs -u' or 'sudo dracut -f') "
     "and reboot";
 
-std::string Address(const Device& gpu) {
-  return gpu.facts.Get(fact::kPciAddress).value_or("");
-}
 std::string DriverLink(const Device& gpu) {
-  return Cat("/sys/bus/pci/devices/", Address(gpu), "/driver");
+  return Cat("/sys/bus/pci/devices/", gpu.pci_address(), "/driver");
 }
 bool IsUnbound(const Device& gpu) {
   return gpu.facts.Get(fact::kKernelDriver) == "";
@@ -57,8 +54,9 @@ std::string Blacklisting(const Examination& exam, const std::string& module) {
   for (const std::string_view word : Split(command_line, " ")) {
     const size_t at = word.find("blacklist=");
     if (at != std::string_view::npos &&
-        std::ranges::count(Split(word.substr(at + 10), ","), module) > 0)
+        std::ranges::count(Split(word.substr(at + 10), ","), module) > 0) {
       return Cat("/proc/cmdline: ", word);
+    }
   }
   std::vector<std::string> names =
       exam.files().List("/etc/modprobe.d").value_or(std::vector<std::string>());
@@ -145,25 +143,21 @@ Reports KernelTooOld(const Examination& exam) {
   const Facts& platform = exam.inventory().platform;
   const std::optional<std::string> kernel = platform.Get(fact::kKernel);
   if (!kernel || platform.Get(fact::kAmdgpuDriver)) return reports;
-  const bool kfd_whole = exam.Is("kfd", ProbeResult::State::kAnswered) &&
-                         exam.Source("kfd").findings.empty() &&
-                         !exam.inventory().provenance.partial;
   for (const Device& gpu : exam.gpus()) {
     const auto* first = std::ranges::find(
         kFirstKernel, gpu.target(),
         &std::pair<std::string_view, std::string_view>::first);
-    const bool skipped = kfd_whole &&
-                         gpu.facts.Get(fact::kKernelDriver) == "amdgpu" &&
-                         !gpu.facts.Get(fact::kKfdNode);
+    const bool skipped = exam.IsSkippedByKfd(gpu);
     if (first == std::end(kFirstKernel) ||
         VersionIn(*kernel) >= VersionIn(first->second) ||
-        !(IsUnbound(gpu) || skipped))
+        !(IsUnbound(gpu) || skipped)) {
       continue;
+    }
     reports.push_back({gpu,
                        Cat("the kernel is likely too old: ", gpu.target(),
                            " needs Linux ", first->second),
                        {"/proc/sys/kernel/osrelease: " + *kernel,
-                        skipped ? "KFD has no node for " + Address(gpu)
+                        skipped ? "KFD has no node for " + gpu.pci_address()
                                 : UnboundEvidence(gpu)},
                        exam.OnHost("install a newer kernel, or AMD's "
                                    "amdgpu-dkms package, and reboot")});
@@ -175,7 +169,7 @@ Reports FirmwareMissing(const Examination& exam) {
   Reports reports;
   for (const Device& gpu : exam.gpus()) {
     if (!IsUnbound(gpu)) continue;
-    const std::string line = exam.LogLine({Address(gpu), "irmware", "-2"});
+    const std::string line = exam.LogLine({gpu.pci_address(), "irmware", "-2"});
     if (line.empty()) continue;
     reports.push_back({gpu,
                        "the driver lacks a firmware file",
@@ -194,8 +188,9 @@ Reports NvidiaModuleFlavour(const Examination& exam) {
     const absl::StatusOr<NvidiaTarget> target =
         ParseNvidiaTarget(gpu->target());
     if (!open || !target.ok() || IsUsable(*gpu) ||
-        !(*open ? target->sm < 75 : target->sm >= 100))
+        !(*open ? target->sm < 75 : target->sm >= 100)) {
       continue;
+    }
     reports.push_back(
         {*gpu,
          *open
@@ -241,7 +236,7 @@ Reports DriverProbeFailed(const Examination& exam) {
              " is loaded, but did not take the GPU; likely its firmware is "
              "missing"),
          {UnboundEvidence(gpu), Cat("/sys/module/", ModuleOf(gpu), ": present"),
-          exam.LogLine({Address(gpu), "fail"})},
+          exam.LogLine({gpu.pci_address(), "fail"})},
          exam.OnHost(Cat("confirm with 'sudo dmesg | grep ", ModuleOf(gpu),
                          "', update the linux-firmware package, ",
                          kRebuildInitramfs))});

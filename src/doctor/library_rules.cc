@@ -107,8 +107,9 @@ Reports CudaCompatUnsupported(const Examination& exam) {
 Reports WslNativeDriver(const Examination& exam) {
   const Finding* failure = exam.Returned("cuda", abi::cuda::kNoDevice);
   if (!exam.InWsl() || failure == nullptr ||
-      exam.LibraryOf("cuda").starts_with("/usr/lib/wsl/"))
+      exam.LibraryOf("cuda").starts_with("/usr/lib/wsl/")) {
     return {};
+  }
   return {
       {Vendor::kNvidia,
        "a Linux driver's libcuda is found before the one that Windows provides",
@@ -135,8 +136,9 @@ Reports RuntimeDependency(const Examination& exam) {
   Reports reports;
   for (const Finding& finding : exam.inventory().findings) {
     if (finding.code != "runtime-load-failed" ||
-        finding.severity == Severity::kNote)
+        finding.severity == Severity::kNote) {
       continue;
+    }
     // The loader names the file at fault first.
     const std::string_view culprit =
         std::string_view(finding.message).substr(0, finding.message.find(": "));
@@ -175,7 +177,10 @@ Reports RuntimeMissing(const Examination& exam) {
           {*gpu,
            Cat("no ", VendorName(vendor), " compute runtime is installed"),
            {Evidence(*missing)},
-           Cat("install ", kPackages[static_cast<int>(vendor)]),
+           exam.OnWindows()
+               ? Cat("install ", VendorName(vendor),
+                     "'s driver, which brings the runtime")
+               : Cat("install ", kPackages[static_cast<int>(vendor)]),
            SeverityOfUnused(*gpu)});
     }
   }
@@ -229,7 +234,7 @@ Reports RuntimesMixed(const Examination& exam) {
 
 Reports RuntimeTooOld(const Examination& exam) {
   Reports reports;
-  if (!exam.Is("hsa", State::kAnswered) || !exam.Source("hsa").findings.empty())
+  if (!exam.Is("hsa", State::kAnswered) || HasFault(exam.Source("hsa")))
     return reports;
   for (const Device* gpu : exam.GpusOf(Vendor::kAmd)) {
     const std::vector<std::string> nodes = NodesOf(exam, *gpu);
@@ -273,9 +278,9 @@ Reports GpuUnusable(const Examination& exam) {
     reports.push_back(
         {gpu,
          "no runtime lists the GPU",
-         {runtime.findings.empty() ? Cat(runtime.source, " lists ",
-                                         runtime.devices.size(), " other GPUs")
-                                   : Evidence(runtime.findings.front())},
+         {!HasFault(runtime) ? Cat(runtime.source, " lists ",
+                                   runtime.devices.size(), " other GPUs")
+                             : Evidence(runtime.findings.front())},
          "look for the driver's errors in 'sudo dmesg', and check that the "
          "runtime's release supports this GPU",
          expected ? Severity::kNote : SeverityOfUnused(gpu)});

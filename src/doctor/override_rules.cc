@@ -50,9 +50,10 @@ std::vector<Renamed> RenamedGpus(const Examination& exam) {
   for (const Device* gpu : exam.GpusOf(Vendor::kAmd)) {
     const std::optional<std::string> claimed =
         gpu->facts.Get(fact::kVisibleTarget);
-    if (claimed && !gpu->target().empty())
+    if (claimed && !gpu->target().empty()) {
       renamed.push_back(
           {gpu, *claimed, FitOfOverride(gpu->target(), *claimed)});
+    }
   }
   return renamed;
 }
@@ -102,8 +103,9 @@ Reports OverrideMalformed(const Examination& exam) {
     const std::optional<std::string> processor =
         visibility::ParseOverride(value);
     if (processor &&
-        (processor->empty() || FindAmdProcessor(*processor) != nullptr))
+        (processor->empty() || FindAmdProcessor(*processor) != nullptr)) {
       continue;
+    }
     // People write the target's name, or leave out the last number.
     std::string meant =
         visibility::ParseOverride(Trim(value))
@@ -131,8 +133,9 @@ Reports OverrideHitsOtherGpu(const Examination& exam) {
              FitOfOverride(gpu->target(), victim.claimed) != Fit::kIncompatible;
     });
     if (victim.fit != Fit::kIncompatible || meant == gpus.end() ||
-        VariableOf(exam, *victim.gpu) != kVariable)
+        VariableOf(exam, *victim.gpu) != kVariable) {
       continue;
+    }
     reports.push_back({*victim.gpu,
                        Cat("the override for ", (*meant)->Describe(),
                            " also makes this GPU a ", victim.claimed,

@@ -48,9 +48,16 @@ Check CudaStub, DriverMismatch, CudaCompatUnsupported, WslNativeDriver,
 Check VisibilityConflict, VisibilityMalformed, AllHidden, IntegratedFirst;
 // override_rules.cc
 Check OverrideMalformed, OverrideHitsOtherGpu, OverrideIncompatible;
-// binary_rules.cc
-Check BinaryRuntime, BinaryRuntimeMissing, CudaDriverTooOld, ToolkitDroppedGpu,
-    NoCodeForGpu, FeatureMismatch, PtxTooNew, CodeObjectTooNew, BinaryUnknown;
+// linked_runtime_rules.cc
+Check BinaryRuntime, BinaryRuntimeMissing, CudaDriverTooOld;
+// device_code_rules.cc
+Check ToolkitDroppedGpu, NoCodeForGpu, FeatureMismatch, PtxTooNew,
+    CodeObjectTooNew, BinaryUnknown;
+
+// The major version of the CUDA toolkit that built a file; 0 if unknown.
+uint64_t ToolkitOf(const Binary& binary);
+// Whether a file loads a HIP runtime from a search path of its own.
+bool BringsOwnHip(const Examination& exam, const Binary& binary);
 
 // The device nodes that a program needs for a GPU.
 std::vector<std::string> NodesOf(const Examination& exam, const Device& gpu);

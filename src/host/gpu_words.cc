@@ -50,8 +50,9 @@ std::string GpuLinesOfKernelLog(std::string_view log) {
   for (const std::string_view whole : Split(log, "\n")) {
     const std::string_view line = WithoutStamp(whole);
     if (std::ranges::none_of(
-            kWords, [line](auto word) { return Contains(line, word); }))
+            kWords, [line](auto word) { return Contains(line, word); })) {
       continue;
+    }
     Append(kept, line, "\n");
     if (++count == kMaxLines) break;
   }

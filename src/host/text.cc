@@ -6,24 +6,35 @@
 namespace gputwin {
 namespace {
 
-// The length of the printable UTF-8 character that starts `text`, or 0.
-size_t PrintableLength(std::string_view text) {
+struct Character {
+  uint32_t code = 0;
+  size_t length = 0;  // 0 for bytes that are not UTF-8.
+};
+
+Character FirstCharacter(std::string_view text) {
+  if (text.empty()) return {};
   const auto lead = static_cast<unsigned char>(text.front());
-  if (lead < 0x80) return lead >= 0x20 && lead != 0x7f ? 1 : 0;
+  if (lead < 0x80) return {lead, 1};
   const size_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
-  if (lead < 0xc2 || lead > 0xf4 || text.size() < length) return 0;
+  if (lead < 0xc2 || lead > 0xf4 || text.size() < length) return {};
   uint32_t code = lead & (0x7fU >> length);
   for (const char byte : text.substr(1, length - 1)) {
-    if ((byte & 0xc0) != 0x80) return 0;
+    if ((byte & 0xc0) != 0x80) return {};
     code = code << 6 | (byte & 0x3f);
   }
-  // For two bytes this also rules out the C1 controls.
-  constexpr uint32_t kLeast[] = {0, 0, 0xa0, 0x800, 0x10000};
+  constexpr uint32_t kLeast[] = {0, 0, 0x80, 0x800, 0x10000};
   const bool surrogate = code >= 0xd800 && code <= 0xdfff;
+  if (code < kLeast[length] || code > 0x10ffff || surrogate) return {};
+  return {code, length};
+}
+
+// The length of the printable character that starts `text`, or 0.
+size_t PrintableLength(std::string_view text) {
+  const auto [code, length] = FirstCharacter(text);
+  const bool control = code < 0x20 || (code >= 0x7f && code < 0xa0);
   const bool reorders_text =
       (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-  const bool valid = code >= kLeast[length] && code <= 0x10ffff && !surrogate;
-  return valid && !reorders_text ? length : 0;
+  return control || reorders_text ? 0 : length;
 }
 
 }  // namespace
@@ -51,6 +62,22 @@ std::vector<std::string_view> Split(std::string_view text,
   return pieces;
 }
 
+std::optional<std::string_view> ValueAfter(std::string_view text,
+                                           std::string_view key) {
+  for (size_t at = text.find(key); at != std::string_view::npos;
+       at = text.find(key, at + 1)) {
+    if (at > 0 && text[at - 1] != '\n') continue;
+    const std::string_view rest = text.substr(at + key.size());
+    return Trim(rest.substr(0, rest.find('\n')));
+  }
+  return std::nullopt;
+}
+
+bool IsDigits(std::string_view text) {
+  return !text.empty() &&
+         std::ranges::all_of(text, [](char c) { return c >= '0' && c <= '9'; });
+}
+
 std::optional<uint64_t> ParseNumber(std::string_view text, int base) {
   text = Trim(text);
   if (base == 16 && (text.starts_with("0x") || text.starts_with("0X")))
@@ -71,6 +98,8 @@ std::string_view DirName(std::string_view path) {
   const size_t slash = path.find_last_of("/\\");
   return path.substr(0, slash == std::string_view::npos ? 0 : slash);
 }
+
+size_t Utf8Length(std::string_view text) { return FirstCharacter(text).length; }
 
 std::string Printable(std::string_view text) {
   std::string printable;

@@ -65,12 +65,22 @@ inline bool Contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
+// What follows `key` on the first line that starts with it, trimmed.
+std::optional<std::string_view> ValueAfter(std::string_view text,
+                                           std::string_view key);
+
+// Whether the text is one or more decimal digits.
+bool IsDigits(std::string_view text);
+
 // Reads an unsigned number that fills the trimmed text. Base 16 allows "0x".
 std::optional<uint64_t> ParseNumber(std::string_view text, int base = 10);
 
 // What follows the last slash of either kind, and what precedes it.
 std::string_view BaseName(std::string_view path);
 std::string_view DirName(std::string_view path);
+
+// The length of the UTF-8 character with which `text` starts; 0 if it is none.
+size_t Utf8Length(std::string_view text);
 
 // Makes text from a machine safe to show on one line of a terminal: control
 // characters and bytes that are not UTF-8 become "\xNN".

@@ -16,4 +16,13 @@ Version VersionIn(std::string_view text) {
   return version;
 }
 
+std::optional<uint64_t> MajorIn(std::string_view text) {
+  const Version version = VersionIn(text);
+  return version.empty() ? std::nullopt : std::optional(version.front());
+}
+
+std::optional<uint64_t> MajorOfLibrary(std::string_view name) {
+  return MajorIn(name.substr(std::min(name.find(".so."), name.size())));
+}
+
 }  // namespace gputwin

@@ -52,9 +52,10 @@ absl::StatusOr<std::vector<Entry>> ReadEntries(Fetch fetch, uint64_t available,
           0, absl::StrCat("a bundle entry of ", size, " bytes at ", offset,
                           " runs past the end, at ", available));
     }
-    if (id_size > kLongestId)
+    if (id_size > kLongestId) {
       return fields.Error(
           16, absl::StrCat("a bundle entry's id has ", id_size, " bytes"));
+    }
     GPUTWIN_VALUE_OR_RETURN(id, fetch(at + 24, id_size, "a bundle entry's id"));
     at += 24 + id_size;
     end = std::max({end, at, offset + size});
@@ -165,9 +166,10 @@ absl::StatusOr<ContainerRead> ReadCompressedBundle(Region bytes) {
                                     " times its size"));
   }
   const uint16_t method = bytes.U16(6);
-  if (method > 1)
+  if (method > 1) {
     return bytes.Error(6, absl::StrCat("compression method ", method,
                                        " is neither zlib nor zstd"));
+  }
   const std::string_view input = whole.From(header.size).bytes();
   const std::unique_ptr<Decompressor> stream =
       method == 0 ? Decompressor::Zlib(input) : Decompressor::Zstd(input);

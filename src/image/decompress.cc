@@ -64,9 +64,10 @@ class ZstdDecompressor final : public Decompressor {
     ZSTD_outBuffer buffer{output, size, 0};
     while (!has_ended_ && buffer.pos == 0) {
       const size_t result = ZSTD_decompressStream(stream_, &buffer, &input_);
-      if (ZSTD_isError(result) != 0)
+      if (ZSTD_isError(result) != 0) {
         return absl::DataLossError(
             absl::StrCat("zstd: ", ZSTD_getErrorName(result)));
+      }
       has_ended_ = result == 0;
       if (!has_ended_ && buffer.pos == 0 && input_.pos == input_.size) {
         return absl::DataLossError("the zstd stream is cut short");
@@ -116,9 +117,10 @@ absl::StatusOr<uint64_t> Decompressor::Finish(uint64_t size) {
 absl::Status Decompressor::FillAll(char* output, size_t size) {
   for (size_t done = 0; done < size;) {
     GPUTWIN_VALUE_OR_RETURN(count, Fill(output + done, size - done));
-    if (count == 0)
+    if (count == 0) {
       return absl::DataLossError(
           absl::StrCat("the stream ends after ", position_, " plain bytes"));
+    }
     done += count;
     position_ += count;
   }

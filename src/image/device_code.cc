@@ -204,8 +204,9 @@ bool IsEmptyNvidiaCode(std::string_view image) {
     for (std::string_view token = TakeToken(image); !token.empty();
          token = TakeToken(image)) {
       if (token == ".entry" || token == ".func" || token == ".global" ||
-          token == ".const")
+          token == ".const") {
         return false;
+      }
     }
     return true;
   }

@@ -86,9 +86,10 @@ class Elf {
       return table.Error(0, "no section holds the sections' names");
     GPUTWIN_VALUE_OR_RETURN(names, Content(table.From(names_index * size)));
     for (uint64_t at = 0; at < table.size(); at += size) {
-      if (table.U32(at) >= names.size())
+      if (table.U32(at) >= names.size()) {
         return table.Error(at,
                            "a section's name lies outside the table of names");
+      }
       GPUTWIN_VALUE_OR_RETURN(content, Content(table.From(at)));
       sections.push_back({names.Text(table.U32(at)), content});
     }
@@ -149,9 +150,10 @@ absl::StatusOr<Dependencies> ReadDynamic(const Elf& elf, Region dynamic,
   Region strings;
   uint64_t end = 0;
   for (; elf.Word(dynamic, end) != kEnd; end += step) {
-    if (end / step == kMostEntries)
+    if (end / step == kMostEntries) {
       return dynamic.Error(end,
                            "the dynamic segment has more than 4096 entries");
+    }
     if (elf.Word(dynamic, end) == kStrings)
       strings = AtAddress(segments, elf.Word(dynamic, end + elf.word()));
   }

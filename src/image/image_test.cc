@@ -138,8 +138,9 @@ TEST(DependenciesTest, ReadsTheDynamicSegment) {
   constexpr uint64_t kBase = 0x400000, kDynamic = 64 + 2 * 56;
   std::string dynamic;
   for (const uint64_t word : std::initializer_list<uint64_t>{
-           1, 1, 15, 18, 29, 40, 5, kBase + kDynamic + 80, 0, 0})
+           1, 1, 15, 18, 29, 40, 5, kBase + kDynamic + 80, 0, 0}) {
     dynamic += Le(word, 8);
+  }
   const auto segment = [](uint32_t type, uint64_t offset, uint64_t size) {
     return Le(type, 8) + Le(offset, 8) + Le(kBase + offset, 8) + Le(0, 8) +
            Le(size, 8) + Le(size, 8) + Le(0, 8);

@@ -43,9 +43,10 @@ class Scanner {
       const absl::Status status = content.bytes().starts_with(kBitcodeMagic)
                                       ? content.Error(0, kBitcodeAdvice)
                                       : ScanObject(content);
-      if (!status.ok())
+      if (!status.ok()) {
         return WithContext(absl::StrCat("member ", QuotedStart(name), ": "),
                            status);
+      }
       for (size_t i = first_of_object_; i < units_.size(); ++i)
         units_[i].member = name;
     }
@@ -156,8 +157,9 @@ class Scanner {
   // target comes again.
   bool ContinuesLastUnit(const Unit& unit) const {
     if (unit.container != Container::kOffloadBinary &&
-        unit.container != Container::kBundleSections)
+        unit.container != Container::kBundleSections) {
       return false;
+    }
     if (units_.size() == first_of_object_) return false;
     const Unit& last = units_.back();
     return last.container == unit.container &&

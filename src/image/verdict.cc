@@ -27,8 +27,9 @@ std::string TargetsOf(std::span<const Unit> units) {
   for (const Unit& unit : units) {
     for (const Image& image : unit.images) {
       if (unit.is_empty ||
-          std::ranges::find(targets, image.code.target) != targets.end())
+          std::ranges::find(targets, image.code.target) != targets.end()) {
         continue;
+      }
       if (targets.size() == kMostNamed)
         return absl::StrJoin(targets, ", ") + " and more";
       targets.push_back(image.code.target);
@@ -132,8 +133,9 @@ std::string Condition(const std::vector<Code>& chosen, const GpuTarget& gpu) {
     if (code.kind == Code::Kind::kBitcode || code.kind == Code::Kind::kLtoIr)
       return "once it is linked for the device";
     if (code.kind == Code::Kind::kPtx &&
-        (!newest_ptx || code.ptx_version > newest_ptx->ptx_version))
+        (!newest_ptx || code.ptx_version > newest_ptx->ptx_version)) {
       newest_ptx = &code;
+    }
   }
   return newest_ptx && !gpu.cuda_driver_version
              ? "needs " + DriverFor(*newest_ptx)
@@ -169,8 +171,9 @@ Verdict Judge(const Units& units, const GpuTarget& gpu) {
       ++verdict.units_that_run;
       needs_jit = needs_jit || choice.outcome == Outcome::kRunsByJit;
       if (std::ranges::find(verdict.chosen, *choice.code) ==
-          verdict.chosen.end())
+          verdict.chosen.end()) {
         verdict.chosen.push_back(*choice.code);
+      }
     } else if (!verdict.failing_unit ||
                (failure.outcome == Outcome::kUnknown &&
                 choice.outcome == Outcome::kDoesNotRun)) {

@@ -84,8 +84,9 @@ class Wheel {
       return Error(absl::StrCat("no memory for the member's ", size, " bytes"));
     std::memcpy(bytes.get(), head, head_size);
     if (absl::Status status = Read(bytes.get() + head_size, size - head_size);
-        !status.ok())
+        !status.ok()) {
       return status;
+    }
     // The checksum is compared at the member's end.
     if (archive_read_data(reader_.get(), head, 1) != 0) return LastError();
     return ScanBinary({bytes.get(), size});

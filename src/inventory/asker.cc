@@ -28,8 +28,9 @@ void Asker::Stamp(std::string_view source, Facts& facts) const {
     if (provenance_.modelled && fact.basis == Basis::kRead)
       fact.basis = Basis::kModelled;
     if (!provenance_.inferred.empty() &&
-        provenance_.inferred.contains(Cat(source, ".", name)))
+        provenance_.inferred.contains(Cat(source, ".", name))) {
       fact.basis = Basis::kInferred;
+    }
   }
 }
 
@@ -62,7 +63,8 @@ std::optional<ProbeRequest> Asker::Advance(const Chain& chain,
         request.cleared_variables = abi::kVisibilityVariables;
       return request;
     }
-    if (!Add(chain, NoLibrary(backend, candidates.status()), results)) break;
+    if (!Add(chain, NoLibrary(host_, backend, candidates.status()), results))
+      break;
   }
   return std::nullopt;
 }

@@ -71,14 +71,11 @@ std::vector<std::optional<size_t>> Pair(const std::vector<Device>& a,
 
 void CompareDevices(const std::vector<Device>& a, const std::vector<Device>& b,
                     Comparer& comparer) {
-  const auto name = [](const Device& device) {
-    return device.Describe().substr(4);
-  };
   const std::vector<std::optional<size_t>> in_b = Pair(a, b);
   std::vector<bool> paired(b.size());
   for (size_t i = 0; i < a.size(); ++i) {
     if (!in_b[i]) {
-      comparer.Add(Cat("GPU ", i), name(a[i]), "none", "");
+      comparer.Add(Cat("GPU ", i), a[i].Label(), "none", "");
       continue;
     }
     paired[*in_b[i]] = true;
@@ -88,7 +85,7 @@ void CompareDevices(const std::vector<Device>& a, const std::vector<Device>& b,
     }
   }
   for (size_t i = 0; i < b.size(); ++i) {
-    if (!paired[i]) comparer.Add(Cat("GPU ", i), "none", name(b[i]), "");
+    if (!paired[i]) comparer.Add(Cat("GPU ", i), "none", b[i].Label(), "");
   }
 }
 
@@ -126,8 +123,9 @@ void CompareSources(const Inventory& a, const Inventory& b,
 void CompareVariables(const std::optional<Variables>& a,
                       const std::optional<Variables>& b, Comparer& comparer) {
   if (!comparer.Add("", a ? Value("") : std::nullopt,
-                    b ? Value("") : std::nullopt, "variables"))
+                    b ? Value("") : std::nullopt, "variables")) {
     return;
+  }
   const auto shown = [](const Variables& variables, const std::string& name) {
     return variables.contains(name) ? Cat("\"", variables.at(name), "\"")
                                     : "unset";

@@ -5,6 +5,7 @@
 #include "src/abi/variables.h"
 #include "src/host/errors.h"
 #include "src/host/text.h"
+#include "src/host/version.h"
 #include "src/target/amd.h"
 
 namespace gputwin {
@@ -22,9 +23,7 @@ visibility::Rocm RocmVersion(Asker& asker) {
   const auto& files = asker.Candidates("hip");
   const std::string_view name =
       files.ok() && !files->empty() ? BaseName(files->front()) : "";
-  return name.ends_with(".so.5") || name.ends_with(".so.4")
-             ? visibility::Rocm::kRocm5
-             : visibility::Rocm::kRocm6;
+  return visibility::RocmOfHip(MajorOfLibrary(name));
 }
 
 RocrList ListForRocr(const FileSystem& files, const ProbeResult& kfd) {
@@ -102,9 +101,10 @@ std::vector<Device> VisibleDevices(const Host& host, ProbeResult& kfd,
 
 std::optional<std::vector<Device>> CudaListFromNvml(
     const ProbeResult& nvml, const Environment& environment) {
-  if (nvml.state != ProbeResult::State::kAnswered || !nvml.findings.empty() ||
-      nvml.devices.empty())
+  if (nvml.state != ProbeResult::State::kAnswered || HasFault(nvml) ||
+      nvml.devices.empty()) {
     return std::nullopt;
+  }
   std::vector<std::string> uuids;
   for (const Device& gpu : nvml.devices) {
     const Device& first = nvml.devices.front();
@@ -120,8 +120,9 @@ std::optional<std::vector<Device>> CudaListFromNvml(
   const std::string order =
       environment.Get("CUDA_DEVICE_ORDER").value_or("PCI_BUS_ID");
   if ((order != "PCI_BUS_ID" && order != "FASTEST_FIRST") ||
-      environment.Get("CUDA_MPS_PIPE_DIRECTORY"))
+      environment.Get("CUDA_MPS_PIPE_DIRECTORY")) {
     return std::nullopt;
+  }
 
   const std::optional<std::string> wanted =
       environment.Get("CUDA_VISIBLE_DEVICES");

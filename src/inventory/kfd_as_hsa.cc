@@ -63,11 +63,9 @@ void AddCommon(Facts& facts, uint64_t device_type) {
 
 std::optional<std::string> CpuName(const FileSystem& files) {
   const std::string text = files.Read("/proc/cpuinfo").value_or("");
-  for (const std::string_view line : Split(text, "\n")) {
-    if (line.starts_with("model name"))
-      return std::string(Trim(line.substr(line.find(':') + 1)));
-  }
-  return std::nullopt;
+  const std::optional<std::string_view> rest = ValueAfter(text, "model name");
+  if (!rest) return std::nullopt;
+  return std::string(Trim(rest->substr(rest->find(':') + 1)));
 }
 
 void AddCpu(Facts& facts, const std::optional<std::string>& name) {
@@ -90,10 +88,8 @@ void AddGpu(Device& gpu) {
   if (const auto known =
           FindPciGpu(PciIdOfVendor(Vendor::kAmd),
                      facts.Get(fact::kPciDeviceId).value_or(0))) {
-    facts.Set(
-        fact::kProduct,
-        Cat("AMD ", known->product.empty() ? known->chip : known->product),
-        Basis::kInferred, "pci");
+    facts.Set(fact::kProduct, Cat("AMD ", known->name()), Basis::kInferred,
+              "pci");
   }
   facts.SetText("hsa.product_name", facts.Get(fact::kProduct));
   facts.SetText("hsa.uuid", facts.Get(fact::kUuid).value_or("GPU-XX"));

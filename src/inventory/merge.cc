@@ -9,9 +9,7 @@
 namespace gputwin {
 namespace {
 
-std::string Address(const Device& device) {
-  return device.facts.Get(fact::kPciAddress).value_or("");
-}
+std::string Address(const Device& device) { return device.pci_address(); }
 std::string Uuid(const Device& device) {
   return device.facts.Get(fact::kUuid).value_or("");
 }
@@ -90,8 +88,9 @@ void NoteDisagreements(const Device& known, const Device& seen,
     // A product name stands in for an unknown architecture, and contradicts
     // none.
     if (name == fact::kTarget.name &&
-        known.facts.Get(fact::kProduct) == known.target())
+        known.facts.Get(fact::kProduct) == known.target()) {
       continue;
+    }
     const bool inferred =
         old->basis == Basis::kInferred || other->basis == Basis::kInferred;
     findings.push_back(
@@ -111,8 +110,9 @@ void MergeDevice(Device& known, const Device& seen,
   for (const auto& [name, fact] : seen.facts.all()) {
     // The bus knows the whole card's memory, of which a partition has a share.
     if (name == fact::kMemoryBytes.name && fact.source == "pci" &&
-        known.facts.Get(fact::kPartition))
+        known.facts.Get(fact::kPartition)) {
       continue;
+    }
     const Fact* old = known.facts.Find(name);
     if (old == nullptr ||
         (old->basis == Basis::kInferred && fact.basis != Basis::kInferred) ||

@@ -1,7 +1,9 @@
 #ifndef GPUTWIN_SRC_INVENTORY_PLATFORM_H_
 #define GPUTWIN_SRC_INVENTORY_PLATFORM_H_
 
-#include "src/device/facts.h"
+#include <vector>
+
+#include "src/device/device.h"
 #include "src/host/host.h"
 
 namespace gputwin {
@@ -21,7 +23,8 @@ inline constexpr Key<std::string> kRocm{"rocm"};  // Of /opt/rocm.
 }  // namespace fact
 
 // The facts above, as far as the host tells them.
-Facts ReadPlatform(const Host& host);
+// Adds a note for each file that is there and cannot be read.
+Facts ReadPlatform(const Host& host, std::vector<Finding>& findings);
 
 }  // namespace gputwin
 

@@ -19,8 +19,9 @@ constexpr std::string_view kProgramRuntimes[] = {"hip", "cuda", "level_zero"};
 // to ask and none does.
 void MarkUsable(const ProbeResult& runtime, std::vector<Device>& devices) {
   if (runtime.state != ProbeResult::State::kAnswered &&
-      runtime.state != ProbeResult::State::kFailed)
+      runtime.state != ProbeResult::State::kFailed) {
     return;
+  }
   const Vendor vendor = *FindBackend(runtime.source)->vendor;
   for (Device& device : devices) {
     if (device.vendor == vendor && !device.facts.Get(fact::kUsable))
@@ -28,9 +29,10 @@ void MarkUsable(const ProbeResult& runtime, std::vector<Device>& devices) {
   }
   for (const std::optional<size_t> match :
        MatchDevices(devices, runtime.devices)) {
-    if (match)
+    if (match) {
       devices[*match].facts.Set(fact::kUsable, true, Basis::kRead,
                                 runtime.source);
+    }
   }
 }
 
@@ -82,15 +84,13 @@ void MarkVisibleOfKfd(const Host& host, const ProbeResult& kfd, Asker& asker,
 // KFD tells a GPU's id, and no product name.
 void NameProducts(std::vector<Device>& devices) {
   for (Device& device : devices) {
-    const std::optional<uint64_t> id = device.facts.Get(fact::kPciDeviceId);
-    const auto known = id && *id <= 0xffff && !device.facts.Get(fact::kProduct)
-                           ? FindPciGpu(PciIdOfVendor(device.vendor), *id)
-                           : std::nullopt;
-    if (known)
-      device.facts.Set(
-          fact::kProduct,
-          std::string(known->product.empty() ? known->chip : known->product),
-          Basis::kInferred, "pci");
+    const auto known =
+        FindPciGpu(PciIdOfVendor(device.vendor),
+                   device.facts.Get(fact::kPciDeviceId).value_or(0));
+    if (known && !device.facts.Get(fact::kProduct)) {
+      device.facts.Set(fact::kProduct, std::string(known->name()),
+                       Basis::kInferred, "pci");
+    }
   }
 }
 
@@ -107,7 +107,7 @@ Inventory Consolidate(const Host& host, Inventory detected) {
   }
   NameProducts(inventory.devices);
   AssignUids(inventory.devices);
-  inventory.platform = ReadPlatform(host);
+  inventory.platform = ReadPlatform(host, inventory.findings);
   inventory.variables = GpuVariables(host.environment());
   return inventory;
 }

@@ -2,14 +2,15 @@
 
 #include <algorithm>
 
-#include "nlohmann/json.hpp"
 #include "src/host/text.h"
-#include "src/report/json_report.h"
+#include "src/report/json.h"
 
 namespace gputwin {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using report::Json;
+using report::ListOf;
+using report::OrNull;
 
 std::string GroupName(const GpuGroup& group) {
   std::string name = group.gpu.target.empty()
@@ -62,10 +63,6 @@ std::string ListText(const Units& units) {
   return text;
 }
 
-Json OrNull(std::string_view text) {
-  return text.empty() ? Json() : Json(text);
-}
-
 Json CodeJson(const Code& code) {
   Json json = {{"target", code.target},
                {"vendor", OrNull(code.vendor ? VendorName(*code.vendor) : "")},
@@ -94,14 +91,12 @@ Json UnitJson(const Unit& unit) {
 }
 
 Json VerdictJson(const Verdict& verdict, const GpuGroup& group) {
-  Json images = Json::array();
-  for (const Code& code : verdict.chosen) images.push_back(CodeJson(code));
   return {{"machine", OrNull(group.machine)},
           {"vendor", VendorName(group.gpu.vendor)},
           {"target", OrNull(group.gpu.target)},
           {"count", group.count},
           {"outcome", OutcomeName(verdict.outcome)},
-          {"images", std::move(images)},
+          {"images", ListOf(verdict.chosen, CodeJson)},
           {"units", verdict.units},
           {"units_that_run", verdict.units_that_run},
           {"reason", OrNull(ReasonName(verdict.reason))},
@@ -130,7 +125,7 @@ std::string CheckText(const CheckedFile& file, std::span<const GpuGroup> gpus) {
 }
 
 std::string CheckJsonStart() {
-  return Cat("{\"schema_version\": ", kSchemaVersion, ", \"files\": [");
+  return Cat("{\"schema_version\": ", report::kSchemaVersion, ", \"files\": [");
 }
 
 std::string CheckJson(const CheckedFile& file, std::span<const GpuGroup> gpus) {
@@ -139,16 +134,14 @@ std::string CheckJson(const CheckedFile& file, std::span<const GpuGroup> gpus) {
   if (!file.units.ok()) {
     json["error"] = std::string(file.units.status().message());
   } else if (gpus.empty()) {
-    Json& units = json["units"] = Json::array();
-    for (const Unit& unit : *file.units) units.push_back(UnitJson(unit));
+    json["units"] = ListOf(*file.units, UnitJson);
   } else {
     for (size_t index = 0; index < gpus.size(); ++index) {
       json["verdicts"].push_back(
           VerdictJson(file.verdicts[index], gpus[index]));
     }
   }
-  return json.dump(-1, ' ', /*ensure_ascii=*/true,
-                   Json::error_handler_t::replace);
+  return report::Dump(json, -1);
 }
 
 }  // namespace gputwin

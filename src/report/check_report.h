@@ -17,8 +17,8 @@ namespace gputwin {
 // Equal GPUs of one machine.
 struct GpuGroup {
   GpuTarget gpu;
-  std::string
-      machine;  // As the user named it; empty for this one or a --target.
+  // As the user named it; empty for this one or a --target.
+  std::string machine;
   size_t count = 1;
 };
 

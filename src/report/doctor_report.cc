@@ -16,8 +16,6 @@ std::string_view StyleOf(Severity severity) {
                                           : kBold;
 }
 
-std::string NameOf(const Device& gpu) { return gpu.Describe().substr(4); }
-
 std::string ChainTable(const DoctorReport& report, bool colour) {
   if (report.chains.empty()) return "";
   Table::Row header = {"GPU",     "driver",      "access",
@@ -25,7 +23,7 @@ std::string ChainTable(const DoctorReport& report, bool colour) {
   header.resize(report.chains.front().size() + 1);
   Table table(header);
   for (size_t i = 0; i < report.chains.size(); ++i) {
-    Table::Row row = {NameOf(report.inventory.devices[i])};
+    Table::Row row = {report.inventory.devices[i].Label()};
     for (const LinkState& link : report.chains[i])
       row.push_back(link.problem ? Cat("[", link.text, "]") : link.text);
     table.AddRow(std::move(row));
@@ -36,7 +34,7 @@ std::string ChainTable(const DoctorReport& report, bool colour) {
 std::string Headline(const Diagnosis& diagnosis, const Inventory& inventory) {
   std::string subject;
   if (!diagnosis.gpus.empty()) {
-    subject = NameOf(inventory.devices[diagnosis.gpus.front()]);
+    subject = inventory.devices[diagnosis.gpus.front()].Label();
     Append(subject,
            diagnosis.gpus.size() > 1
                ? Cat(" and ", diagnosis.gpus.size() - 1, " more")
@@ -56,9 +54,10 @@ std::string Entry(const Diagnosis& diagnosis, const Inventory& inventory,
     Append(text, i == 0 ? "  evidence: " : "            ",
            Printable(evidence[i]), "\n");
   }
-  if (evidence.size() > kMaxEvidence)
+  if (evidence.size() > kMaxEvidence) {
     Append(text, "            and ", evidence.size() - kMaxEvidence,
            " more; --json has all\n");
+  }
   Append(text, "  fix:      ", Printable(diagnosis.fix), "\n");
   for (const Diagnosis& consequence : diagnosis.consequences)
     Append(text, "  hence:    ", Headline(consequence, inventory), "\n");

@@ -120,9 +120,10 @@ std::string DeviceTable(const Inventory& inventory, bool colour) {
 std::string AllFacts(const Inventory& inventory, bool colour) {
   std::vector<std::string> sections = {
       FactSection("Machine", inventory.platform, colour)};
-  for (const ProbeResult& source : inventory.sources)
+  for (const ProbeResult& source : inventory.sources) {
     sections.push_back(
         FactSection("Source " + source.source, source.system, colour));
+  }
   for (size_t i = 0; i < inventory.devices.size(); ++i) {
     const Device& device = inventory.devices[i];
     sections.push_back(FactSection(

@@ -1,26 +1,14 @@
 #include "src/report/json_report.h"
 
-#include "nlohmann/json.hpp"
+#include "src/report/json.h"
 
 namespace gputwin {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-Json NewReport() { return {{"schema_version", kSchemaVersion}}; }
-
-std::string Finish(const Json& report) {
-  return report.dump(2, ' ', /*ensure_ascii=*/true,
-                     Json::error_handler_t::replace) +
-         "\n";
-}
-
-template <typename Range, typename Convert>
-Json ListOf(const Range& items, Convert convert) {
-  Json list = Json::array();
-  for (const auto& item : items) list.push_back(convert(item));
-  return list;
-}
+using report::Finish;
+using report::Json;
+using report::ListOf;
+using report::NewReport;
 
 Json Nullable(const std::optional<uint64_t>& number) {
   return number ? Json(*number) : Json();

@@ -16,9 +16,6 @@
 
 namespace gputwin {
 
-// Raised when a key is removed or changes its meaning, not when one is added.
-inline constexpr int kSchemaVersion = 1;
-
 std::string ArchJson(const Inventory& inventory,
                      std::span<const ListedTarget> targets, bool from_fallback,
                      std::span<const std::string> reasons);

@@ -25,8 +25,9 @@ std::string WhatBackendsSaid(const Inventory& inventory, Vendor vendor) {
     // Where HIP finds no device, ROCr below it only adds that it does not
     // start.
     if (source.source == "hsa" && inventory.Source("hip") != nullptr &&
-        source.state != ProbeResult::State::kAnswered)
+        source.state != ProbeResult::State::kAnswered) {
       continue;
+    }
     if (source.findings.empty()) {
       parts.push_back(Cat(source.source, " lists none"));
     } else {
@@ -91,7 +92,7 @@ Absence ExplainAbsence(const Host& host, const Inventory& inventory,
                        std::span<const ListedTarget> listed) {
   Absence absence;
   std::optional<std::vector<Diagnosis>> diagnoses;
-  for (const Vendor vendor : {Vendor::kAmd, Vendor::kNvidia, Vendor::kIntel}) {
+  for (const Vendor vendor : kVendors) {
     const bool asked = options.only.value_or(vendor) == vendor &&
                        (options.source == nullptr ||
                         options.source->vendor.value_or(vendor) == vendor);
@@ -103,11 +104,12 @@ Absence ExplainAbsence(const Host& host, const Inventory& inventory,
           return gpu.vendor == vendor && !gpu.target().empty();
         });
     if (left_out || IsNamedByDriver(inventory, vendor)) {
-      if (listed.empty())
+      if (listed.empty()) {
         absence.reasons.push_back(
             prefix +
             (left_out ? "all are integrated, and --discrete leaves those out"
                       : "the visibility variables hide them all"));
+      }
       continue;
     }
 
@@ -116,10 +118,11 @@ Absence ExplainAbsence(const Host& host, const Inventory& inventory,
     absence.gpu_seems_present |=
         !on_bus.empty() || HasSignsOfGpu(inventory, vendor);
     if (on_bus.empty() && !listed.empty()) continue;
-    if (!diagnoses)
+    if (!diagnoses) {
       diagnoses = Diagnose(host, inventory.platform.all().empty()
                                      ? Consolidate(host, inventory)
                                      : inventory);
+    }
     const std::string cause =
         RootCause(*diagnoses, vendor)
             .value_or(WhatBackendsSaid(inventory, vendor));

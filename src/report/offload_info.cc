@@ -95,8 +95,9 @@ OffloadDevice FromGpu(const Device& gpu, const Inventory& inventory) {
     device.platform = device.backend = "CUDA";
     device.name = device.product;
     if (const Number version =
-            inventory.Source("cuda")->system.Get(fact::kCudaVersion))
+            inventory.Source("cuda")->system.Get(fact::kCudaVersion)) {
       device.driver_version = Cat(*version);
+    }
     device.group_size = facts.Number("cuda.max_threads_per_block");
     device.group_dimensions = DimensionsOf(facts, "cuda.max_block_dim");
     device.work_dimensions = DimensionsOf(facts, "cuda.max_grid_dim");

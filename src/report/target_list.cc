@@ -17,9 +17,10 @@ void AddOnce(std::vector<T>& list, T item) {
 std::string NameOf(const Device& device, const TargetStyle& style) {
   if (device.vendor != Vendor::kAmd) return device.target();
   AmdTargetId id{device.target()};
-  if (style.features)
+  if (style.features) {
     id = {id.processor, device.facts.Get(fact::kSramecc),
           device.facts.Get(fact::kXnack)};
+  }
   const AmdProcessor* own =
       style.generic ? FindAmdProcessor(id.processor) : nullptr;
   if (const AmdProcessor* family =
@@ -63,8 +64,9 @@ std::vector<ListedTarget> ListTargets(std::span<const Device> devices,
   std::vector<ListedTarget> targets;
   for (const Device& device : devices) {
     if (device.target().empty() ||
-        (style.discrete && device.facts.Get(fact::kIntegrated) == true))
+        (style.discrete && device.facts.Get(fact::kIntegrated) == true)) {
       continue;
+    }
     ListedTarget target{device.vendor, NameOf(device, style)};
     if (!style.unique || std::ranges::count(targets, target) == 0)
       targets.push_back(std::move(target));

@@ -1,8 +1,7 @@
 #include "src/report/targets_report.h"
 
-#include "nlohmann/json.hpp"
 #include "src/host/text.h"
-#include "src/report/json_report.h"
+#include "src/report/json.h"
 #include "src/report/table.h"
 #include "src/target/amd.h"
 #include "src/target/intel.h"
@@ -10,9 +9,10 @@
 namespace gputwin {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-constexpr Vendor kVendors[] = {Vendor::kAmd, Vendor::kNvidia, Vendor::kIntel};
+using report::Finish;
+using report::Json;
+using report::NewReport;
+using report::OrNull;
 
 std::vector<std::string> VariantsOf(const NvidiaProcessor& row,
                                     const std::string& prefix) {
@@ -60,9 +60,6 @@ std::string TargetTableText(bool colour) {
 }
 
 std::string TargetTableJson() {
-  const auto or_null = [](std::string_view text) {
-    return text.empty() ? Json() : Json(text);
-  };
   Json rows = Json::array();
   for (const AmdProcessor& row : AmdProcessors()) {
     rows.push_back({{"name", row.name},
@@ -70,7 +67,7 @@ std::string TargetTableJson() {
                     {"elf_machine", row.elf_mach},
                     {"sramecc", row.sramecc},
                     {"xnack", row.xnack},
-                    {"family", or_null(row.generic_family)},
+                    {"family", OrNull(row.generic_family)},
                     {"generic", row.is_generic},
                     {"retired", row.is_retired}});
   }
@@ -80,16 +77,16 @@ std::string TargetTableJson() {
                     {"ptx", Cat("compute_", row.sm)},
                     {"architecture", row.architecture},
                     {"variants", VariantsOf(row, "")},
-                    {"family", or_null(FamilyOf(row))}});
+                    {"family", OrNull(FamilyOf(row))}});
   }
   for (const IntelIp& ip : IntelIps()) {
     rows.push_back({{"name", ip.name},
                     {"vendor", VendorName(Vendor::kIntel)},
                     {"ip_version", IpVersionOf(ip)}});
   }
-  return Json{{"schema_version", kSchemaVersion}, {"targets", std::move(rows)}}
-             .dump(2) +
-         "\n";
+  Json report = NewReport();
+  report["targets"] = std::move(rows);
+  return Finish(report);
 }
 
 std::string CoverText(std::span<const GpuTarget> gpus) {
@@ -108,10 +105,9 @@ std::string CoverJson(std::span<const GpuTarget> gpus) {
     const std::vector<std::string> cover = CoveringTargets(vendor, gpus);
     if (!cover.empty()) covers[std::string(VendorName(vendor))] = cover;
   }
-  return Json{{"schema_version", kSchemaVersion}, {"cover", std::move(covers)}}
-             .dump(2, ' ', /*ensure_ascii=*/true,
-                   Json::error_handler_t::replace) +
-         "\n";
+  Json report = NewReport();
+  report["cover"] = std::move(covers);
+  return Finish(report);
 }
 
 }  // namespace gputwin

@@ -114,8 +114,9 @@ constexpr uint32_t kLargestMajor = 99;
 std::optional<uint32_t> ParseMajor(std::string_view digits) {
   const std::optional<uint32_t> major = DigitsValue(digits);
   if (!major || digits[0] == '0' || *major < kOldestMajor ||
-      *major > kLargestMajor)
+      *major > kLargestMajor) {
     return std::nullopt;
+  }
   return major;
 }
 

@@ -46,10 +46,10 @@ std::string_view LinesFrom(uint32_t key) {
 
 }  // namespace
 
-std::optional<PciGpu> FindPciGpu(uint16_t vendor_id, uint16_t device_id) {
+std::optional<PciGpu> FindPciGpu(uint64_t vendor_id, uint64_t device_id) {
   const std::optional<Vendor> vendor = VendorOfPciId(vendor_id);
-  if (!vendor) return std::nullopt;
-  const uint32_t key = uint32_t{vendor_id} << 16 | device_id;
+  if (!vendor || device_id > 0xffff) return std::nullopt;
+  const auto key = static_cast<uint32_t>(vendor_id << 16 | device_id);
   std::string_view lines = LinesFrom(key);
   if (KeyOf(lines) != key) return std::nullopt;
   return TakeGpu(*vendor, lines);
@@ -65,8 +65,8 @@ void ForEachPciGpu(Vendor vendor,
   }
 }
 
-std::optional<Vendor> VendorOfPciId(uint16_t vendor_id) {
-  for (const Vendor vendor : {Vendor::kAmd, Vendor::kNvidia, Vendor::kIntel}) {
+std::optional<Vendor> VendorOfPciId(uint64_t vendor_id) {
+  for (const Vendor vendor : kVendors) {
     if (PciIdOfVendor(vendor) == vendor_id) return vendor;
   }
   return std::nullopt;

@@ -15,6 +15,8 @@ namespace gputwin {
 
 // The strings live as long as the program.
 struct PciGpu {
+  std::string_view name() const { return product.empty() ? chip : product; }
+
   Vendor vendor;
   // Such as "Navi 31" or "AD103".
   std::string_view chip;
@@ -27,7 +29,7 @@ struct PciGpu {
 };
 
 // Returns nothing for an id that is no GPU, or is one that the table lacks.
-std::optional<PciGpu> FindPciGpu(uint16_t vendor_id, uint16_t device_id);
+std::optional<PciGpu> FindPciGpu(uint64_t vendor_id, uint64_t device_id);
 
 // Visits a vendor's GPUs in the order of their ids.
 void ForEachPciGpu(
@@ -36,7 +38,7 @@ void ForEachPciGpu(
 
 // The vendor ids that GPUs carry. AMD's is 0x1002: 0x1022 is on its CPUs'
 // bridges and NPUs.
-std::optional<Vendor> VendorOfPciId(uint16_t vendor_id);
+std::optional<Vendor> VendorOfPciId(uint64_t vendor_id);
 uint16_t PciIdOfVendor(Vendor vendor);
 
 }  // namespace gputwin

@@ -184,12 +184,13 @@ TEST(PciTest, IdsNameTheirChipProductAndTarget) {
 }
 
 TEST(PciTest, OtherFunctionsAreNotGpus) {
-  EXPECT_FALSE(FindPciGpu(0x1002, 0xab38));  // Audio.
-  EXPECT_FALSE(FindPciGpu(0x1002, 0x1478));  // A bridge.
-  EXPECT_FALSE(FindPciGpu(0x1002, 0x7446));  // USB.
-  EXPECT_FALSE(FindPciGpu(0x10de, 0x22a3));  // An NVSwitch.
-  EXPECT_FALSE(FindPciGpu(0x8086, 0x7d1d));  // An NPU.
-  EXPECT_FALSE(FindPciGpu(0x102b, 0x0532));  // A BMC's display.
+  EXPECT_FALSE(FindPciGpu(0x1002, 0x174a1));  // An MI300X in its low bits.
+  EXPECT_FALSE(FindPciGpu(0x1002, 0xab38));   // Audio.
+  EXPECT_FALSE(FindPciGpu(0x1002, 0x1478));   // A bridge.
+  EXPECT_FALSE(FindPciGpu(0x1002, 0x7446));   // USB.
+  EXPECT_FALSE(FindPciGpu(0x10de, 0x22a3));   // An NVSwitch.
+  EXPECT_FALSE(FindPciGpu(0x8086, 0x7d1d));   // An NPU.
+  EXPECT_FALSE(FindPciGpu(0x102b, 0x0532));   // A BMC's display.
 }
 
 bool IsInTargetTable(const PciGpu& gpu) {

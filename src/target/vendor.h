@@ -9,6 +9,8 @@ namespace gputwin {
 
 // In the order in which GPUs are listed.
 enum class Vendor { kAmd, kNvidia, kIntel };
+inline constexpr Vendor kVendors[] = {Vendor::kAmd, Vendor::kNvidia,
+                                      Vendor::kIntel};
 
 // Returns "AMD", "NVIDIA" or "Intel".
 constexpr std::string_view VendorName(Vendor vendor) {

@@ -8,12 +8,6 @@
 namespace gputwin::visibility {
 namespace {
 
-const Variables::value_type* Find(const Variables& variables,
-                                  std::string_view name) {
-  const auto found = variables.find(name);
-  return found == variables.end() ? nullptr : &*found;
-}
-
 std::vector<VisibleGpu> Pick(const std::vector<VisibleGpu>& gpus,
                              const Selection& selection) {
   std::vector<VisibleGpu> picked;
@@ -32,14 +26,21 @@ std::vector<std::string> Uuids(const std::vector<VisibleGpu>& visible,
 
 }  // namespace
 
+const Variables::value_type* FindVariable(const Variables& variables,
+                                          std::string_view name) {
+  const auto found = variables.find(name);
+  return found == variables.end() ? nullptr : &*found;
+}
+
 const Variables::value_type* HipVariable(const Variables& variables,
                                          Rocm version) {
   for (const std::string_view name :
        {"HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"}) {
-    const auto* variable = Find(variables, name);
+    const auto* variable = FindVariable(variables, name);
     if (variable != nullptr &&
-        (version == Rocm::kRocm6 || !variable->second.empty()))
+        (version == Rocm::kRocm6 || !variable->second.empty())) {
       return variable;
+    }
   }
   return nullptr;
 }
@@ -52,8 +53,9 @@ std::optional<std::string> ParseOverride(std::string_view value) {
     char* end = nullptr;
     const uint64_t part = std::strtoull(next, &end, 10);
     if (end == next || *end != (i < 2 ? '.' : '\0') ||
-        part > (i == 0 ? 63 : 255))
+        part > (i == 0 ? 63 : 255)) {
       return std::nullopt;
+    }
     parts[i] = static_cast<unsigned>(part);
     next = end + 1;
   }
@@ -66,9 +68,10 @@ std::optional<std::string> ParseOverride(std::string_view value) {
 const Variables::value_type* OverrideVariable(const Variables& variables,
                                               uint64_t node, Rocm version) {
   const std::string name = "HSA_OVERRIDE_GFX_VERSION";
-  const auto* own = Find(variables, name + "_" + std::to_string(node));
-  return own != nullptr && version == Rocm::kRocm6 ? own
-                                                   : Find(variables, name);
+  const auto* own = FindVariable(variables, name + "_" + std::to_string(node));
+  return own != nullptr && version == Rocm::kRocm6
+             ? own
+             : FindVariable(variables, name);
 }
 
 std::optional<std::vector<VisibleGpu>> VisibleToHsa(
@@ -84,7 +87,7 @@ std::optional<std::vector<VisibleGpu>> VisibleToHsa(
     }
     visible.push_back({i, *name});
   }
-  const auto* variable = Find(variables, "ROCR_VISIBLE_DEVICES");
+  const auto* variable = FindVariable(variables, "ROCR_VISIBLE_DEVICES");
   if (variable == nullptr) return visible;
   const Selection selection =
       SelectForRocr(variable->second, Uuids(visible, gpus));
@@ -103,10 +106,11 @@ std::vector<VisibleGpu> VisibleToHip(std::span<const AmdGpu> gpus,
 }
 
 std::optional<bool> RequestedXnack(const Variables& variables) {
-  const auto* variable = Find(variables, "HSA_XNACK");
+  const auto* variable = FindVariable(variables, "HSA_XNACK");
   if (variable == nullptr ||
-      (variable->second != "0" && variable->second != "1"))
+      (variable->second != "0" && variable->second != "1")) {
     return std::nullopt;
+  }
   return variable->second == "1";
 }
 

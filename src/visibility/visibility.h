@@ -24,6 +24,15 @@ using Variables = std::map<std::string, std::string, std::less<>>;
 // Where ROCm versions differ. kRocm6 stands for every later one too.
 enum class Rocm { kRocm5, kRocm6 };
 
+// From HIP's major version. Where that is unknown, the newest rules apply.
+constexpr Rocm RocmOfHip(std::optional<uint64_t> major) {
+  return major.value_or(6) < 6 ? Rocm::kRocm5 : Rocm::kRocm6;
+}
+
+// Null if it is not set.
+const Variables::value_type* FindVariable(const Variables& variables,
+                                          std::string_view name);
+
 // What one variable selects.
 struct Selection {
   // Positions in the runtime's full list, in the order that a program sees.

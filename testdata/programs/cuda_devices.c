@@ -24,8 +24,9 @@ int main(void) {
         cuDeviceGetAttribute(
             &major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device) ||
         cuDeviceGetAttribute(
-            &minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device))
+            &minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device)) {
       return 2;
+    }
     printf("%s, %zu GiB, sm_%d%d\n", name, bytes >> 30, major, minor);
   }
 
@@ -42,8 +43,9 @@ int main(void) {
       cuDeviceGetPCIBusId(address, sizeof address, device) ||
       cuDeviceGetByPCIBusId(&by_address, address) || by_address != device ||
       cuGetProcAddress("cuDeviceTotalMem", &function, CUDA_VERSION, 0, NULL) ||
-      function != (void*)cuDeviceTotalMem)
+      function != (void*)cuDeviceTotalMem) {
     return 3;
+  }
   CUdeviceptr memory = 0;
   Show(cuMemAlloc(&memory, 1));
   return cuCtxDestroy(context);

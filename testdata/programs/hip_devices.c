@@ -23,8 +23,9 @@ int main(void) {
   if (hipSetDevice(count) != hipErrorInvalidDevice || hipSetDevice(count - 1) ||
       hipGetDevice(&device) || device != count - 1 ||
       hipStreamCreate(&stream) || hipEventCreate(&event) || !stream || !event ||
-      hipEventRecord(event, stream) || hipStreamSynchronize(stream))
+      hipEventRecord(event, stream) || hipStreamSynchronize(stream)) {
     return 3;
+  }
   void* memory = NULL;
   SHOW(hipMalloc(&memory, 1));
   SHOW(hipGetLastError());

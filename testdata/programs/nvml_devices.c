@@ -15,8 +15,9 @@ int main(void) {
       nvmlDeviceGetPciInfo(device, &pci) ||
       nvmlDeviceGetHandleByPciBusId(pci.busId, &by_address) ||
       by_address != device || nvmlDeviceGetIndex(device, &index) ||
-      nvmlDeviceGetMemoryInfo_v2(device, &memory))
+      nvmlDeviceGetMemoryInfo_v2(device, &memory)) {
     return 1;
+  }
   printf("%u, %llu GiB, %s\n", index, memory.total >> 30,
          nvmlErrorString(nvmlDeviceGetPowerUsage(device, &watts)));
   return nvmlShutdown();

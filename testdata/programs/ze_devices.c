@@ -17,8 +17,9 @@ int main(void) {
       zeDeviceGet(driver, &count, &device) ||
       zeDeviceGetProperties(device, &gpu) ||
       zeContextCreate(driver, &context_kind, &context) || !context ||
-      zeCommandQueueCreate(context, device, &queue_kind, &queue) || !queue)
+      zeCommandQueueCreate(context, device, &queue_kind, &queue) || !queue) {
     return 1;
+  }
   printf("%s\n", gpu.name);
   ze_device_mem_alloc_desc_t kind = {ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC};
   void* memory = NULL;

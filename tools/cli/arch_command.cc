@@ -82,9 +82,10 @@ absl::StatusOr<int> RunArch(Invocation& invocation) {
       std::vector<ListedTarget>();
   if (invocation.Has("fallback"))
     fallback = ParseTargets(*invocation.Value("fallback"));
-  if (!fallback.ok())
+  if (!fallback.ok()) {
     return absl::InvalidArgumentError(
         Cat("--fallback: ", fallback.status().message()));
+  }
   const auto host = OpenMachine(invocation);
   if (!host.ok()) return host.status();
 

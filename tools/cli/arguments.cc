@@ -56,9 +56,10 @@ absl::Status CheckValue(const Flag& flag, const std::string& value) {
 
 std::vector<Flag> FlagsOf(const Command& command) {
   std::vector<Flag> flags(command.flags.begin(), command.flags.end());
-  if (command.looks_at_machine)
+  if (command.looks_at_machine) {
     flags.insert(flags.end(), std::begin(kMachineFlags),
                  std::end(kMachineFlags));
+  }
   flags.insert(flags.end(), std::begin(kGeneralFlags), std::end(kGeneralFlags));
   return flags;
 }
@@ -71,9 +72,10 @@ absl::StatusOr<Arguments> ParseArguments(const Command& command,
     const std::string_view word = words[i];
     if (arguments.before_separator || word.size() < 2 || word[0] != '-') {
       if (command.lenient) continue;
-      if (command.operands.empty())
+      if (command.operands.empty()) {
         return absl::InvalidArgumentError(
             Cat("unexpected argument \"", word, "\"; see --help"));
+      }
       arguments.operands.emplace_back(word);
       continue;
     }
@@ -98,13 +100,15 @@ absl::StatusOr<Arguments> ParseArguments(const Command& command,
         equals == std::string_view::npos ? "" : word.substr(equals + 1));
     if (flag->value.empty()) {
       if (value == "false" || value == "0") continue;
-      if (!value.empty() && value != "true" && value != "1")
+      if (!value.empty() && value != "true" && value != "1") {
         return absl::InvalidArgumentError(
             Cat("--", flag->name, " takes no value"));
+      }
     } else if (equals == std::string_view::npos) {
-      if (++i == words.size())
+      if (++i == words.size()) {
         return absl::InvalidArgumentError(
             Cat(word, " needs a value: ", flag->value));
+      }
       value = words[i];
     }
     if (absl::Status status = CheckValue(*flag, value); !status.ok())

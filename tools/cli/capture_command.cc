@@ -35,16 +35,18 @@ absl::StatusOr<Snapshot> Record(const Invocation& invocation) {
 
 absl::StatusOr<int> RunCapture(Invocation& invocation) {
   const std::string path = invocation.Value("output").value_or("");
-  if (path.empty())
+  if (path.empty()) {
     return absl::InvalidArgumentError(
         "capture needs a file to write: -o FILE, or -o - for standard output");
+  }
   for (const std::string_view suffix :
        {".xz", ".zst", ".bz2", ".zip", ".tar", ".tar.gz", ".tgz"}) {
-    if (path.ends_with(suffix))
+    if (path.ends_with(suffix)) {
       return absl::InvalidArgumentError(
           Cat(path,
               ": a capture is JSON, plain or with gzip; name it .json or "
               ".json.gz"));
+    }
   }
   absl::StatusOr<Snapshot> snapshot = Record(invocation);
   if (!snapshot.ok()) return snapshot.status();
@@ -59,8 +61,9 @@ absl::StatusOr<int> RunCapture(Invocation& invocation) {
     return kExitYes;
   }
   if (const absl::Status written = WriteFileAtomically(path, *bytes);
-      !written.ok())
+      !written.ok()) {
     return absl::Status(written.code(), Cat(path, ": ", written.message()));
+  }
   invocation.Say(Cat("wrote ", path, " (", (bytes->size() + 1023) / 1024,
                      " KiB), with names and UUIDs ",
                      redacts ? "replaced" : "as they are"));

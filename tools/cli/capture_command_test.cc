@@ -78,9 +78,10 @@ class Generator {
       return Cat(Pick({"file-missing:", "file-denied:", "file-truncated:"}),
                  file->first);
     }
-    if (Below(5) == 0)
+    if (Below(5) == 0) {
       return Cat(Pick({"library-missing:", "library-stub:"}),
                  Pick({"hip", "hsa", "cuda", "nvml"}));
+    }
     return Cat(
         Pick({"call-fails:", "call-crashes:", "call-hangs:", "call-exits:",
               "symbol-missing:"}),
@@ -109,9 +110,10 @@ TEST(CaptureTest, EveryCommandGivesTheSameOutputOnReplay) {
     ASSERT_TRUE(read.ok()) << read.status();
     EXPECT_TRUE(WriteCapture(*read) == capture);
     const SimulatedHost replayed(*read);
-    for (const std::string_view command : Split(*commands, "\n"))
+    for (const std::string_view command : Split(*commands, "\n")) {
       EXPECT_EQ(Transcript(command, replayed), Transcript(command, host))
           << command;
+    }
     const Snapshot redacted = Redact(*read);
     EXPECT_TRUE(Redact(redacted) == redacted);
     EXPECT_EQ(Transcript("gputwin arch", SimulatedHost(redacted)),

@@ -49,14 +49,16 @@ absl::StatusOr<MachineGpus> ChooseGpus(Invocation& invocation) {
   if (!gpus.ok()) return gpus;
   for (const std::string& list : invocation.Values("target")) {
     const std::vector<std::string_view> names = Split(list, ",; ");
-    if (names.empty())
+    if (names.empty()) {
       return absl::InvalidArgumentError(
           "--target is empty; expected a name such as gfx942 or sm_90");
+    }
     for (const std::string_view name : names) {
       const absl::StatusOr<GpuTarget> gpu = ParseGpuTarget(name);
-      if (!gpu.ok())
+      if (!gpu.ok()) {
         return absl::InvalidArgumentError(
             Cat("--target: ", gpu.status().message()));
+      }
       gpus->groups.push_back({*gpu});
     }
   }
@@ -95,9 +97,10 @@ class Progress {
   }
 
   void Clear() {
-    if (width_ > 0)
+    if (width_ > 0) {
       console_.Write(Stream::kError, Cat("\r", std::string(width_, ' '), "\r"))
           .IgnoreError();
+    }
     width_ = 0;
   }
 
@@ -188,9 +191,10 @@ class Checker {
 };
 
 absl::StatusOr<int> RunCheck(Invocation& invocation) {
-  if (invocation.operands().empty())
+  if (invocation.operands().empty()) {
     return absl::InvalidArgumentError(
         "check needs a file or a folder; see --help");
+  }
   const absl::StatusOr<MachineGpus> gpus = ChooseGpus(invocation);
   if (!gpus.ok()) return gpus.status();
   if (gpus->groups.empty() && !invocation.Has("list")) {

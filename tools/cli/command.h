@@ -40,8 +40,8 @@ class Invocation;
 
 struct Command {
   std::string_view name;
-  std::string_view
-      operands;  // For the help: "FILE...". Empty if it takes none.
+  // For the help: "FILE...". Empty if it takes none.
+  std::string_view operands;
   std::string_view summary;
   std::span<const Flag> flags;
   // Returns the exit status. An error is printed, and gives kExitBadInput.

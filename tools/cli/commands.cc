@@ -10,10 +10,9 @@ namespace gputwin {
 namespace {
 
 constexpr const Command* kCommands[] = {
-    &kArchCommand,    &kInfoCommand, &kDoctorCommand,   &kCheckCommand,
-    &kTargetsCommand,
-
-    &kCaptureCommand, &kDiffCommand, &kMachinesCommand, &kRunCommand,
+    &kArchCommand,  &kInfoCommand,     &kDoctorCommand,
+    &kCheckCommand, &kTargetsCommand,  &kCaptureCommand,
+    &kDiffCommand,  &kMachinesCommand, &kRunCommand,
 };
 
 constexpr DropIn kDropIns[] = {
@@ -78,14 +77,16 @@ absl::StatusOr<Request> ChooseCommand(std::span<const std::string> all) {
           std::string_view(*word).substr(word->starts_with("--") ? 2 : 1);
       const auto flag = std::ranges::find(flags, name, &Flag::name);
       if (flag != flags.end() && !flag->value.empty() &&
-          word + 1 != words.end())
+          word + 1 != words.end()) {
         ++word;
+      }
       continue;
     }
     const Command* command = FindCommand(*word);
-    if (command == nullptr)
+    if (command == nullptr) {
       return absl::InvalidArgumentError(
           Cat("unknown command \"", *word, "\"; see --help"));
+    }
     words.erase(word);
     return Request{"gputwin", Cat("gputwin ", command->name), command,
                    std::move(words)};

@@ -16,9 +16,10 @@ absl::StatusOr<int> RunDiff(Invocation& invocation) {
   std::vector<std::optional<std::string>> names(invocation.operands().begin(),
                                                 invocation.operands().end());
   if (names.size() == 1) names.push_back(MachineName(invocation));
-  if (names.size() != 2)
+  if (names.size() != 2) {
     return absl::InvalidArgumentError(
         "diff takes two machines, or one to compare with this one");
+  }
   std::vector<MachineSummary> machines;
   for (const std::optional<std::string>& name : names) {
     const auto host = OpenMachine(invocation, name);

@@ -43,9 +43,10 @@ std::vector<Binary> ReadAll(Invocation& invocation, bool& all_read) {
       if (file.member) return;
       binary.folder = RealFolder(file.path);
       binary.files = &LocalFiles();
-      if (const auto mapped = MapFile(file.path); mapped.ok())
+      if (const auto mapped = MapFile(file.path); mapped.ok()) {
         binary.dependencies =
             ReadDependencies((*mapped)->bytes()).value_or(Dependencies());
+      }
     });
   }
   return binaries;

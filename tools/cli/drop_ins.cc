@@ -22,7 +22,7 @@ absl::StatusOr<int> RunRocminfo(Invocation& invocation) {
   const auto host = OpenMachine(invocation);
   if (!host.ok()) return host.status();
   Inventory inventory = HsaView(**host, invocation.timeout());
-  inventory.platform = ReadPlatform(**host);
+  inventory.platform = ReadPlatform(**host, inventory.findings);
   invocation.SayProblems(inventory.findings);
   // The original colours its status lines even in a pipe.
   const bool colour = !invocation.system().environment().Get("NO_COLOR");

@@ -33,6 +33,8 @@ class FaultyHost final : public Host, FileSystem, DynamicLoader {
 
   size_t operations() const { return operations_; }
   const std::string& failed() const { return failed_; }
+  // A file that is absent or ends early may be just what an older kernel has.
+  bool reported_error() const { return reported_error_; }
 
   const FileSystem& files() const override { return *this; }
   const DynamicLoader& loader() const override { return *this; }
@@ -116,11 +118,13 @@ class FaultyHost final : public Host, FileSystem, DynamicLoader {
     return true;
   }
   absl::Status Error() const {
+    reported_error_ = way_ != 0;
     return OsError(
         std::array{"ENOENT", "EACCES", "EIO", "EPERM", "EMFILE"}[way_]);
   }
   void MaybeEndProbe() const {
     using enum ProbeOutcome::Ending;
+    reported_error_ = true;
     if (way_ >= 2) EndProbe(std::array{kCrashed, kHung, kExited}[way_ - 2], 11);
   }
 
@@ -130,6 +134,7 @@ class FaultyHost final : public Host, FileSystem, DynamicLoader {
   const InProcessRunner probes_;
   mutable size_t operations_ = 0;
   mutable std::string failed_;
+  mutable bool reported_error_ = false;
 };
 
 struct Output final : Console {
@@ -146,8 +151,9 @@ struct Output final : Console {
       const bool intel = word.starts_with("bmg_") || word.starts_with("acm_") ||
                          word.starts_with("lnl_") || word == "pvc";
       if (intel || word.starts_with("sm_") ||
-          (word.starts_with("gfx") && !word.starts_with("gfx_")))
+          (word.starts_with("gfx") && !word.starts_with("gfx_"))) {
         targets.insert(word);
+      }
     }
     return targets;
   }
@@ -174,10 +180,11 @@ void ExpectSurvival(const Output& healthy, const Output& faulty,
   EXPECT_LE(given.size(), right.size()) << "a GPU is listed twice";
   std::set<char> vendors_hit;
   for (const std::string_view target : right) {
-    if (given.count(target) < right.count(target))
+    if (given.count(target) < right.count(target)) {
       vendors_hit.insert(target.starts_with("gfx") || target.starts_with("sm_")
                              ? target[0]
                              : 'i');
+    }
   }
   if (Contains(fault, "/nodes/") || Contains(fault, "/devices/0")) {
     EXPECT_GE(given.size() + 1, right.size())
@@ -190,6 +197,16 @@ void ExpectSurvival(const Output& healthy, const Output& faulty,
   }
 }
 
+// `info --json` ends with its findings.
+void ExpectFindingForAnyChange(const Output& healthy, const Output& faulty) {
+  const auto findings = [](const Output& output) {
+    return output.out.substr(output.out.rfind("\"findings\":"));
+  };
+  EXPECT_TRUE(faulty.out == healthy.out ||
+              findings(faulty) != findings(healthy))
+      << "the answer changed, and no finding says why";
+}
+
 using FaultSweepTest = MachineTest;
 GPUTWIN_ON_ALL_MACHINES(FaultSweepTest);
 
@@ -200,6 +217,7 @@ TEST_P(FaultSweepTest, NoFaultGivesACrashAWrongTargetOrASilentLoss) {
       {{"gputwin", "arch", "--source=pci"}, true},
       {{"rocm_agent_enumerator"}, true},
       {{"gputwin", "info"}, true},
+      {{"gputwin", "info", "--json"}, false},
       {{"gputwin", "doctor"}, false},
       {{"gputwin", "check", "testdata/fuzz/ptx/kernel.ptx"}, false},
       {{"gputwin", "diff", GetParam()}, false},
@@ -226,6 +244,9 @@ TEST_P(FaultSweepTest, NoFaultGivesACrashAWrongTargetOrASilentLoss) {
       const Output output = RunOn(faulty, words);
       SCOPED_TRACE(Cat(Join(words, " "), " with a fault in ", faulty.failed()));
       ExpectSurvival(healthy, output, faulty.failed(), lists_targets);
+      if (words.back() == "--json" && faulty.reported_error()) {
+        ExpectFindingForAnyChange(healthy, output);
+      }
     }
   }
   EXPECT_GT(runs, 0);

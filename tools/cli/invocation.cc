@@ -10,8 +10,9 @@ namespace gputwin {
 std::vector<std::string> Invocation::Values(std::string_view flag) const {
   std::vector<std::string> values;
   for (auto [next, end] = arguments_.flags.equal_range(flag); next != end;
-       ++next)
+       ++next) {
     values.push_back(next->second);
+  }
   return values;
 }
 

@@ -13,9 +13,10 @@ absl::Status ApplyChanges(const Invocation& invocation, Snapshot& snapshot) {
   for (const std::string& setting : invocation.Values("env")) {
     const size_t equals = setting.find('=');
     const std::string name = setting.substr(0, equals);
-    if (name.empty())
+    if (name.empty()) {
       return absl::InvalidArgumentError(
           Cat("--env is \"", setting, "\"; expected NAME=VALUE"));
+    }
     if (!snapshot.environment) snapshot.environment.emplace();
     snapshot.environment->erase(name);
     if (equals != std::string::npos)
@@ -49,8 +50,9 @@ absl::StatusOr<Recording> OpenRecording(const Invocation& invocation,
   if (invocation.Has("fault"))
     recording = Recording{ToSnapshot(*std::move(recording))};
   if (absl::Status status = ApplyChanges(invocation, recording->snapshot);
-      !status.ok())
+      !status.ok()) {
     return status;
+  }
   return recording;
 }
 

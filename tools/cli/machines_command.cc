@@ -27,10 +27,11 @@ absl::StatusOr<int> RunMachines(Invocation& invocation) {
     invocation.Print(TableJson(faults ? "faults" : "machines", table));
   } else {
     invocation.Print(table.Render(invocation.UsesColour()));
-    if (!faults)
+    if (!faults) {
       invocation.Print(
           "\nAll are modelled from published specifications. NAME:COUNT sets "
           "the number of GPUs.\n");
+    }
   }
   return kExitYes;
 }

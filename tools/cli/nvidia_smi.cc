@@ -143,8 +143,9 @@ int ListGpus(Invocation& invocation, std::vector<Gpu>& gpus) {
     Gpu& gpu =
         gpus.emplace_back(Gpu{{"index", Cat(index)}, {"count", Cat(count)}});
     if (nvml::Device device = nullptr;
-        Call(**library, nvml::kGetHandle, index, &device) == abi::kSuccess)
+        Call(**library, nvml::kGetHandle, index, &device) == abi::kSuccess) {
       Describe(**library, device, gpu);
+    }
   }
   return kExitYes;
 }

@@ -45,8 +45,9 @@ absl::Status CheckFault(std::string_view fault) {
   if (!fault.starts_with("file-")) return absl::OkStatus();
   std::string_view path = fault.substr(fault.find_first_of(":=") + 1);
   if (IsSimulatedUnderRun(path) ||
-      IsSimulatedUnderRun(path.substr(0, path.rfind(':'))))
+      IsSimulatedUnderRun(path.substr(0, path.rfind(':')))) {
     return absl::OkStatus();
+  }
   return absl::InvalidArgumentError(Cat(
       "fault \"", fault, "\": under run, a program sees the real file there"));
 }

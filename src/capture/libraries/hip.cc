@@ -29,8 +29,9 @@ Answer Properties(std::string_view buffer, size_t least) {
   const bool is_old = bytes.size() == hip::kR0000Size;
   // An unknown layout is kept as it is.
   if (!is_old && written <= hip::kR0600Size &&
-      written > hip::kGcnArchName.r0600)
+      written > hip::kGcnArchName.r0600) {
     bytes.resize(hip::kR0600Size);
+  }
   if (!is_old && bytes.size() != hip::kR0600Size) return Answer::Bytes(bytes);
   const hip::Layout layout = is_old ? hip::Layout::kR0000 : hip::Layout::kR0600;
   for (const hip::Field& text : {hip::kName, hip::kGcnArchName})
@@ -90,13 +91,15 @@ void AskHip(Questioner& ask) {
       AskProperties(ask, i, entry, hip::kR0000Size);
   }
   ask.Status(Questioner::kLibrary, hip::kInit, 0U);
-  for (const auto entry : {hip::kRuntimeGetVersion, hip::kDriverGetVersion})
+  for (const auto entry : {hip::kRuntimeGetVersion, hip::kDriverGetVersion}) {
     ask.Value(Questioner::kLibrary, entry.name, AsInt, entry,
               ask.buffer<int>());
+  }
   for (int i = 0; i < count; ++i) {
-    for (const auto entry : {hip::kGetName, hip::kGetPciBusId})
+    for (const auto entry : {hip::kGetName, hip::kGetPciBusId}) {
       ask.Value(i, entry.name, AsText, entry, ask.buffer<char>(),
                 Questioner::kTextSize, i);
+    }
     ask.Value(i, hip::kGetUuid.name, AsBytes<hip::kUuidSize>, hip::kGetUuid,
               ask.buffer<void>(), i);
     ask.Value(i, hip::kTotalMem.name, AsSize, hip::kTotalMem,

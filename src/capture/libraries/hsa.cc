@@ -24,9 +24,10 @@ void AskAll(Questioner& ask, int agent, const std::string& prefix,
             Object... object) {
   for (const hsa::Attribute& attribute : attributes) {
     const auto read = [&attribute](std::string_view bytes) {
-      if (attribute.is_text)
+      if (attribute.is_text) {
         return AsText(attribute.count > 0 ? bytes.substr(0, attribute.count)
                                           : bytes);
+      }
       if (attribute.count == 1)
         return Answer::Number(UnsignedIn(bytes, attribute.size));
       return Answer::Bytes(bytes.substr(0, attribute.size * attribute.count));

@@ -103,9 +103,10 @@ void AskDevices(Questioner& ask, const Handles& drivers) {
   }
   const int count = ask.Count(std::ssize(devices));
   for (int i = 0; i < count; ++i) {
-    if (devices[i].first > 0)
+    if (devices[i].first > 0) {
       ask.Ask(i, ze::kDeviceGet.name, "driver",
               [&] { return Answer::Number(devices[i].first); });
+    }
     AskProperties(ask, i, devices[i].second);
   }
   for (int i = 0; i < count; ++i) AskDetails(ask, i, devices[i].second);

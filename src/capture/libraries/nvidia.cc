@@ -23,8 +23,9 @@ std::vector<std::pair<int, Handle>> Handles(Questioner& ask, int count,
     if (ask.Ask(
             i, function, function,
             [&] { return Answer::Status(get(i, &handle)); },
-            /*only_failure=*/true))
+            /*only_failure=*/true)) {
       handles.emplace_back(i, handle);
+    }
   }
   return handles;
 }
@@ -44,12 +45,14 @@ void AskCudaDevices(Questioner& ask, int count) {
     attribute(i, device, cuda::kCapabilityMinor);
   }
   for (const auto& [i, device] : devices) {
-    for (const auto entry : {cuda::kGetName, cuda::kGetPciBusId})
+    for (const auto entry : {cuda::kGetName, cuda::kGetPciBusId}) {
       ask.Value(i, entry.name, AsText, entry, ask.buffer<char>(),
                 Questioner::kTextSize, device);
-    for (const auto entry : {cuda::kGetUuid, cuda::kGetUuidV2})
+    }
+    for (const auto entry : {cuda::kGetUuid, cuda::kGetUuidV2}) {
       ask.Value(i, entry.name, AsBytes<cuda::kUuidSize>, entry,
                 ask.buffer<void>(), device);
+    }
     ask.Value(i, cuda::kTotalMem.name, AsSize, cuda::kTotalMem,
               ask.buffer<size_t>(), device);
     for (int id = 1; id <= kLastAttribute; ++id) {
@@ -64,8 +67,9 @@ void AskCuda(Questioner& ask) {
             cuda::kDriverGetVersion, ask.buffer<int>());
   int count = 0;
   if (ask.Status(kLibrary, cuda::kInit, 0U) &&
-      ask.Status(kLibrary, cuda::kGetCount, &count))
+      ask.Status(kLibrary, cuda::kGetCount, &count)) {
     AskCudaDevices(ask, ask.Count(count));
+  }
   constexpr int kErrors[] = {cuda::kInvalidValue,       cuda::kNotInitialized,
                              cuda::kStubLibrary,        cuda::kNoDevice,
                              cuda::kInvalidDevice,      cuda::kNotSupported,
@@ -105,9 +109,10 @@ void AskNvmlDevices(Questioner& ask, int count) {
               device, ask.buffer<int>(), ask.buffer<int>() + 1);
   }
   for (const auto& [i, device] : devices) {
-    for (const nvml::GetText entry : {nvml::kGetName, nvml::kGetUuid})
+    for (const nvml::GetText entry : {nvml::kGetName, nvml::kGetUuid}) {
       ask.Value(i, entry.name, AsText, entry, device, ask.buffer<char>(),
                 Questioner::kTextSize);
+    }
     ask.Value(i, nvml::kGetPciInfo.name, AsPciInfo, nvml::kGetPciInfo, device,
               ask.buffer<nvml::PciInfo>());
     ask.Value(i, nvml::kGetMemory.name, AsMemory, nvml::kGetMemory, device,

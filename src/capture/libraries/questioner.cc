@@ -30,8 +30,9 @@ bool Questioner::Ask(int device, const char* function, const std::string& query,
                      absl::FunctionRef<Answer()> ask, bool only_failure) {
   const std::string scope = device == kLibrary ? "" : Cat(device);
   if (!Has(function) || skipped_.contains(query.substr(0, query.find(':'))) ||
-      skipped_.contains(Cat(scope, " ", query)))
+      skipped_.contains(Cat(scope, " ", query))) {
     return false;
+  }
   output_.Write(EncodeRecord({sweep_record::kAsking, scope, query}));
   const Answer answer = ask();
   const bool succeeded = answer.status == abi::kSuccess;
@@ -63,9 +64,10 @@ std::set<int> Questioner::Statuses(std::span<const int> known) const {
 
 void Questioner::Explain(abi::Entry<const char*(int)> entry,
                          std::span<const int> known) {
-  for (const int status : Statuses(known))
+  for (const int status : Statuses(known)) {
     Ask(kLibrary, entry.name, Query(entry.name, status),
         [&] { return TextAt(Call(entry, status)); });
+  }
 }
 
 void Questioner::Explain(abi::Entry<int(int, const char**)> entry,

@@ -40,9 +40,10 @@ void RunSweep(const DynamicLoader& loader, std::string_view options,
         loader.Open(std::string(path));
     output.Write(EncodeRecord({sweep_record::kNoAnswer}));
     if (!library.ok()) {
-      if (!IsNotRecorded(library.status()))
+      if (!IsNotRecorded(library.status())) {
         output.Write(EncodeRecord(
             {sweep_record::kLoadError, path, Std(library.status().message())}));
+      }
       continue;
     }
     std::vector<const char*> symbols(sweep.symbols.begin(),
@@ -84,8 +85,9 @@ class Job {
     is_done_ = true;
     using Ending = ProbeOutcome::Ending;
     if (outcome.ending == Ending::kFinished ||
-        outcome.ending == Ending::kNotStarted)
+        outcome.ending == Ending::kNotStarted) {
       return;
+    }
     const bool hung = outcome.ending == Ending::kHung;
     const Answer ending{.ending = hung ? Answer::Ending::kHung
                                   : outcome.ending == Ending::kCrashed
@@ -174,9 +176,7 @@ StringMap<std::string> VisibilityVariablesOf(const Snapshot& snapshot) {
   StringMap<std::string> variables =
       snapshot.environment.value_or(StringMap<std::string>());
   std::erase_if(variables, [](const auto& variable) {
-    return std::ranges::none_of(abi::kVisibilityVariables, [&](auto prefix) {
-      return variable.first.starts_with(prefix);
-    });
+    return !abi::IsVisibilityVariable(variable.first);
   });
   return variables;
 }

@@ -7,7 +7,6 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "src/capture/encoding.h"
-#include "src/capture/places.h"
 #include "src/host/text.h"
 
 namespace gputwin {
@@ -70,8 +69,9 @@ std::string Identifiers::InWord(std::string_view word,
       before.ends_with("unique_id ") || before.ends_with("hive_id ");
   if (const auto number = IsDigits(word) ? ParseNumber(word) : std::nullopt) {
     if (is_labelled || (word.size() >= kLeastDigits && is_frozen_ &&
-                        ids_.contains(Padded(*number))))
+                        ids_.contains(Padded(*number)))) {
       return Cat(*ParseNumber(Digits(Padded(*number)), 16));
+    }
   }
   const std::string_view prefix =
       word.substr(0, word.starts_with("0x") ? 2 : 0);

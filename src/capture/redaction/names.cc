@@ -5,7 +5,6 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "src/capture/places.h"
 #include "src/host/text.h"
 
 namespace gputwin {
@@ -43,11 +42,13 @@ std::pair<size_t, std::string_view> LabelledName(std::string_view text,
   };
   if (absl::EndsWith(before, "/home/")) return {until("/:;,'\" \t\n)"), "user"};
   if (absl::EndsWith(before, "/Users/") ||
-      absl::EndsWithIgnoreCase(before, "\\Users\\"))
+      absl::EndsWithIgnoreCase(before, "\\Users\\")) {
     return {until("/\\:;,'\"\n"), "user"};
+  }
   if (absl::EndsWithIgnoreCase(before, "serial number: ") &&
-      absl::ascii_isalnum(text[at]) && !text.substr(at).starts_with("N/A"))
+      absl::ascii_isalnum(text[at]) && !text.substr(at).starts_with("N/A")) {
     return {until(" ,\t\n"), "serial"};
+  }
   return {0, ""};
 }
 

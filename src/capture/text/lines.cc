@@ -22,8 +22,8 @@ bool HasShape(std::string_view text, std::string_view shape) {
                             });
 }
 
-// The length of a time stamp such as "2025-01-15T09:30:12.1Z " or "[09:30:12]
-// ".
+// The length of a time stamp, with the space after it, such as
+// "2025-01-15T09:30:12.1Z" or "[09:30:12]".
 size_t StampLength(std::string_view line) {
   std::string_view rest = line;
   const bool bracketed = TakePrefix(rest, "[");
@@ -42,8 +42,9 @@ size_t StampLength(std::string_view line) {
 
 std::string_view WithoutPrefixes(std::string_view line) {
   for (std::string_view rest = Trim(line); TakePrefix(rest, ">");
-       rest = Trim(rest))
+       rest = Trim(rest)) {
     line = rest;
+  }
   // `gh run view --log` puts the job and the step first.
   if (const size_t job = line.find('\t'); job != kNone) {
     const size_t step = line.find('\t', job + 1);
@@ -58,8 +59,9 @@ std::string_view WithoutPrefixes(std::string_view line) {
     TakeField(rest, ' ');
     const std::string_view seconds = TakeField(rest, ' ');
     if (HasShape(seconds, "0") && Contains(seconds, ".") &&
-        seconds.find_first_not_of("0123456789.") == kNone)
+        seconds.find_first_not_of("0123456789.") == kNone) {
       line = rest;
+    }
   }
   return line;
 }
@@ -91,8 +93,9 @@ std::optional<std::string_view> AfterPrompt(std::string_view line) {
   const std::string_view before = line.substr(0, first);
   if (Contains(before, ": ")) return std::nullopt;  // A label and its value.
   if (before.size() > 1 && before.find_first_of("@~/\\)") == kNone &&
-      !Contains(before, "sh-"))
+      !Contains(before, "sh-")) {
     return std::nullopt;
+  }
   return line.substr(first + length);
 }
 

@@ -64,11 +64,11 @@ std::optional<uint32_t> ClassOf(std::string_view text) {
 }
 
 void ReadName(std::string_view text, Function& function) {
-  constexpr std::pair<std::string_view, Vendor> kVendors[] = {
+  constexpr std::pair<std::string_view, Vendor> kVendorNames[] = {
       {"Advanced Micro Devices, Inc. [AMD/ATI]", Vendor::kAmd},
       {"NVIDIA Corporation", Vendor::kNvidia},
       {"Intel Corporation", Vendor::kIntel}};
-  for (const auto& [name, vendor] : kVendors) {
+  for (const auto& [name, vendor] : kVendorNames) {
     if (TakePrefix(text, name)) function.vendor = PciIdOfVendor(vendor);
   }
   function.name = text = Trim(text);
@@ -144,9 +144,10 @@ void Write(Function function, bool text_shows_drivers, Snapshot& snapshot) {
   const std::string folder = Cat(kPciDevices, "/", address, "/");
   const auto put = [&](const char* name, std::optional<uint32_t> value,
                        int digits) {
-    if (value)
+    if (value) {
       snapshot.files[folder + name].content =
           absl::StrFormat("0x%0*x\n", digits, *value);
+    }
   };
   put("class", *function.type << 8, 6);
   put("vendor", function.vendor, 4);

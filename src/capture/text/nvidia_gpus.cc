@@ -127,8 +127,9 @@ void MergeNvidiaGpu(const NvidiaGpu& gpu, std::vector<NvidiaGpu>& gpus) {
   };
   for (const auto number :
        {&NvidiaGpu::index, &NvidiaGpu::pci_ids, &NvidiaGpu::subsystem_ids,
-        &NvidiaGpu::memory_mib, &NvidiaGpu::capability})
+        &NvidiaGpu::memory_mib, &NvidiaGpu::capability}) {
     fill(number);
+  }
   fill(&NvidiaGpu::location);
   fill(&NvidiaGpu::mig);
   if (old->uuid.empty()) old->uuid = gpu.uuid;
@@ -140,9 +141,10 @@ void WriteCuda(const std::vector<NvidiaGpu>& gpus, Snapshot& snapshot) {
   Listing& listing = AddLibrary(snapshot, cuda::kLibrary);
   listing.answers[cuda::kInit.name] = Answer::Status(abi::kSuccess);
   listing.answers[cuda::kGetCount.name] = Answer::Status(abi::kSuccess);
-  for (const NvidiaGpu& gpu : gpus)
+  for (const NvidiaGpu& gpu : gpus) {
     listing.devices.push_back(
         CudaDevice(gpu, listing.devices.size(), snapshot));
+  }
 }
 
 void WriteNvml(const std::vector<NvidiaGpu>& gpus, Snapshot& snapshot) {

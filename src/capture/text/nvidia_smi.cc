@@ -69,9 +69,11 @@ class Reader {
 
   void Finish(Snapshot& snapshot) {
     EndView();
-    if (std::ranges::all_of(
-            gpus_, [](const NvidiaGpu& gpu) { return gpu.index.has_value(); }))
+    if (std::ranges::all_of(gpus_, [](const NvidiaGpu& gpu) {
+          return gpu.index.has_value();
+        })) {
       std::ranges::sort(gpus_, {}, &NvidiaGpu::index);
+    }
     if (gpus_.empty() && failure_ != nullptr) {
       AddLibrary(snapshot, nvml::kLibrary).answers[nvml::kInit.name] =
           Answer::Status(failure_->status);

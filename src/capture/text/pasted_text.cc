@@ -52,8 +52,9 @@ absl::StatusOr<Snapshot> ParsePastedText(std::string_view text) {
 
   Snapshot snapshot;
   for (const auto read : {ReadShownFiles, ReadRocminfo, ReadLspci,
-                          ReadNvidiaSmi, ReadSyclLs, ReadKernelLog})
+                          ReadNvidiaSmi, ReadSyclLs, ReadKernelLog}) {
     read(lines, snapshot);
+  }
   if (snapshot == Snapshot{}) {
     return absl::InvalidArgumentError(
         "it is no capture or dump, and holds no output of rocminfo, "

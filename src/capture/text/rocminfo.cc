@@ -160,8 +160,9 @@ class Reader {
     const bool is_isa = TakePrefix(target, hsa::kIsaPrefix);
     const absl::StatusOr<AmdTargetId> id = ParseAmdTargetId(target);
     if (is_last && (is_isa || name.starts_with("gfx")) &&
-        (!id.ok() || FindAmdProcessor(id->processor) == nullptr))
+        (!id.ok() || FindAmdProcessor(id->processor) == nullptr)) {
       return false;  // The text ends inside it.
+    }
     if (is_isa) {
       if (run_.devices.empty() || (!IsGeneric(target) && !object_))
         StartAgent();
@@ -196,8 +197,9 @@ class Reader {
     for (Answers& agent : run_.devices) {
       const auto name = agent.find(AgentKey("NAME"));
       if (agent.contains(Query(hsa::kIsaGetInfo.name, 0, "NAME")) ||
-          (name != agent.end() && name->second.data.starts_with("gfx")))
+          (name != agent.end() && name->second.data.starts_with("gfx"))) {
         agent.emplace(AgentKey("DEVICE"), Answer::Number(hsa::kGpu));
+      }
     }
     std::erase_if(run_.devices, [](const Answers& agent) {
       return !agent.contains(AgentKey("DEVICE"));

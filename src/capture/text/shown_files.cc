@@ -23,28 +23,32 @@ std::optional<std::string_view> PropertyKey(std::string_view line) {
   constexpr std::string_view kLetters = "abcdefghijklmnopqrstuvwxyz_0123456789";
   if (key.empty() || value.empty() || IsDigits(key) ||
       key.find_first_not_of(kLetters) != std::string_view::npos ||
-      value.find_first_not_of("0123456789,") != std::string_view::npos)
+      value.find_first_not_of("0123456789,") != std::string_view::npos) {
     return std::nullopt;
+  }
   return key;
 }
 
 // The canonical form of a path that the text names, if the file is of use.
 std::optional<std::string> PlaceOf(std::string_view path) {
   if (path.find_first_of(" \t*?[{$\\") != std::string_view::npos ||
-      Contains(path, "..") || Contains(path, std::string_view("\0", 1)))
+      Contains(path, "..") || Contains(path, std::string_view("\0", 1))) {
     return std::nullopt;
+  }
   std::vector<std::string_view> names = Split(path, "/");
   std::erase(names, ".");
   if (names.empty() || names.size() > kMaxPathDepth / 2) return std::nullopt;
   std::string whole = Cat("/", Join(names, "/"));
   if (whole.starts_with("/proc/driver/nvidia/") ||
       (whole.starts_with("/sys/module/") && names.size() == 4) ||
-      (whole.starts_with("/opt/rocm") && whole.ends_with("/.info/version")))
+      (whole.starts_with("/opt/rocm") && whole.ends_with("/.info/version"))) {
     return whole;
+  }
   const std::string_view file = names.back();
   if ((file == "generation_id" || file == "system_properties") &&
-      (names.size() == 1 || names[names.size() - 2] == "topology"))
+      (names.size() == 1 || names[names.size() - 2] == "topology")) {
     return Cat(kKfdFolder, "/topology/", file);
+  }
   if (file != "properties" && file != "name" && file != "gpu_id")
     return std::nullopt;
   if (const auto below = After(whole, "/nodes/"))
@@ -74,8 +78,9 @@ class Reader {
     if (const auto place = line.ends_with(':') || !Contains(line, ":")
                                ? PlaceOf(Before(line, ":"))
                                : std::nullopt;
-        place && Contains(line, "/"))
+        place && Contains(line, "/")) {
       return Start(place);
+    }
     if (line.starts_with("NVRM version:"))
       Start(Cat(kNvidiaFolder, "/version"));
     if (current_ && Fits(*current_, line)) return Add(*current_, line);
@@ -136,8 +141,9 @@ class Reader {
     if (!place || text.empty()) return false;
     if (const size_t digits = text.find_first_not_of("0123456789");
         digits != 0 && digits != std::string_view::npos &&
-        text[digits] == line[end])
+        text[digits] == line[end]) {
       text.remove_prefix(digits + 1);
+    }
     if (!place->ends_with("properties") || PropertyKey(text)) Add(*place, text);
     return true;
   }

@@ -77,26 +77,30 @@ void ReadSyclLs(Lines lines, Snapshot& snapshot) {
     if (!tags.starts_with("gpu")) continue;
     Row row{Trim(text->substr(0, driver))};
     if (const size_t space = row.name.rfind(' ');
-        driver != std::string_view::npos && space != std::string_view::npos)
+        driver != std::string_view::npos && space != std::string_view::npos) {
       row = {Trim(row.name.substr(0, space)), row.name.substr(space + 1)};
+    }
     std::map<uint64_t, Row>& rows = backends[backend];
-    if (rows.size() <= kMaxDevices)
+    if (rows.size() <= kMaxDevices) {
       rows.emplace(
           ParseNumber(tags.substr(tags.rfind(':') + 1)).value_or(rows.size()),
           row);
+    }
   }
 
   for (const auto& [number, row] : backends["level_zero"]) {
     Listing& listing = AddLibrary(snapshot, ze::kLibrary);
     for (const char* start :
-         {ze::kInitDrivers.name, ze::kInit.name, ze::kDriverGet.name})
+         {ze::kInitDrivers.name, ze::kInit.name, ze::kDriverGet.name}) {
       listing.answers[start] = Answer::Status(abi::kSuccess);
+    }
     listing.devices.push_back(LevelZeroDevice(row, snapshot));
   }
   std::vector<NvidiaGpu> gpus;
-  for (const auto& [number, row] : backends["cuda"])
+  for (const auto& [number, row] : backends["cuda"]) {
     gpus.push_back(
         {.name = row.name, .capability = ParseCapability(row.version)});
+  }
   if (!gpus.empty() && !snapshot.libraries.contains(abi::cuda::kLibrary.id))
     WriteCuda(gpus, snapshot);
   if (!backends["hip"].empty() && !snapshot.libraries.contains("hsa")) {

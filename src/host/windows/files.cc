@@ -56,8 +56,9 @@ absl::StatusOr<std::string> Files::ReadLink(const std::string& path) const {
   if (!DeviceIoControl(file.get(), FSCTL_GET_REPARSE_POINT, nullptr, 0, &link,
                        sizeof link, &size, nullptr) ||
       link.tag != IO_REPARSE_TAG_SYMLINK ||
-      size_t{link.print_offset} + link.print_length > sizeof link.names)
+      size_t{link.print_offset} + link.print_length > sizeof link.names) {
     return OsError("EINVAL");
+  }
   // Both are in bytes, and a character has two.
   std::string target = Narrow(
       {link.names + link.print_offset / 2, link.print_length / size_t{2}});

@@ -90,8 +90,9 @@ absl::StatusOr<std::vector<std::string>> Loader::Find(
       const std::wstring path = NativePath(Cat(folder, "\\", name));
       std::string identity = absl::AsciiStrToLower(Narrow(path));
       if (GetFileAttributesW(path.c_str()) == INVALID_FILE_ATTRIBUTES ||
-          std::ranges::count(seen, identity) > 0)
+          std::ranges::count(seen, identity) > 0) {
         continue;
+      }
       seen.push_back(std::move(identity));
       paths.push_back(Narrow(path));
     }

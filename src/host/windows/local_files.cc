@@ -94,8 +94,9 @@ absl::Status WriteFileAtomically(const std::string& path,
   absl::Status written = WriteNewFile(temporary, bytes);
   if (written.ok() &&
       !MoveFileExW(temporary.c_str(), windows::NativePath(path).c_str(),
-                   MOVEFILE_REPLACE_EXISTING))
+                   MOVEFILE_REPLACE_EXISTING)) {
     written = LastError();
+  }
   if (!written.ok()) DeleteFileW(temporary.c_str());
   return written;
 }

@@ -62,9 +62,11 @@ std::wstring EnvironmentBlock(std::span<const std::string_view> cleared) {
   std::string block;
   for (const auto& [name, value] :
        ProcessEnvironment().GetVariables("").value_or(Variables())) {
-    if (std::ranges::none_of(
-            cleared, [&name](auto prefix) { return name.starts_with(prefix); }))
+    if (std::ranges::none_of(cleared, [&name](auto prefix) {
+          return name.starts_with(prefix);
+        })) {
       block += Cat(name, "=", value) + '\0';
+    }
   }
   return Wide(block + '\0');
 }
@@ -123,8 +125,9 @@ bool ProbeChild::Spawn(const ProbeRequest& request, HANDLE section,
                                          &size) ||
       !UpdateProcThreadAttribute(
           startup.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST,
-          static_cast<void*>(handles), sizeof handles, nullptr, nullptr))
+          static_cast<void*>(handles), sizeof handles, nullptr, nullptr)) {
     return false;
+  }
 
   std::wstring command =
       Wide(Cat("gputwin ", kChildFlag, " ", request.probe.name, " ",
@@ -161,12 +164,14 @@ ProbeChild::~ProbeChild() {
 void ProbeChild::ReadPrinted() {
   DWORD waiting = 0;
   if (!PeekNamedPipe(pipe_.get(), nullptr, 0, nullptr, &waiting, nullptr) ||
-      waiting == 0)
+      waiting == 0) {
     return;
+  }
   std::string text(waiting, '\0');
-  if (ReadFile(pipe_.get(), text.data(), waiting, &waiting, nullptr))
+  if (ReadFile(pipe_.get(), text.data(), waiting, &waiting, nullptr)) {
     printed_.append(text, 0,
                     std::min<size_t>(waiting, kMaxPrinted - printed_.size()));
+  }
 }
 
 std::optional<ProbeOutcome> ProbeChild::Check(bool out_of_time) {
@@ -178,8 +183,9 @@ std::optional<ProbeOutcome> ProbeChild::Check(bool out_of_time) {
   ProbeOutcome outcome{finished ? ProbeOutcome::Ending::kFinished
                                 : ProbeOutcome::Ending::kHung};
   if (DWORD code = 0;
-      !finished && ended && GetExitCodeProcess(process(), &code))
+      !finished && ended && GetExitCodeProcess(process(), &code)) {
     outcome = OutcomeOfExit(code);
+  }
   if (shared.started) outcome.bytes = shared.Contents();
   outcome.printed = std::move(printed_);
   return outcome;

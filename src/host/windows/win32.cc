@@ -98,24 +98,27 @@ absl::StatusOr<Handle> OpenToRead(const std::string& path) {
   if (!file) return LastError();
   BY_HANDLE_FILE_INFORMATION info{};
   if (GetFileInformationByHandle(file.get(), &info) &&
-      (info.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0)
+      (info.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0) {
     return OsError("EISDIR");
+  }
   return file;
 }
 
 absl::StatusOr<std::string> ReadAll(HANDLE file, size_t limit) {
   LARGE_INTEGER size{};
   if (GetFileType(file) == FILE_TYPE_DISK && GetFileSizeEx(file, &size) &&
-      static_cast<size_t>(size.QuadPart) > limit)
+      static_cast<size_t>(size.QuadPart) > limit) {
     return OsError("EFBIG");
+  }
   std::string bytes;
   char chunk[1 << 16];
   while (bytes.size() <= limit) {
     DWORD count = 0;
     // A pipe ends with this error.
     if (!ReadFile(file, chunk, sizeof chunk, &count, nullptr) &&
-        GetLastError() != ERROR_BROKEN_PIPE)
+        GetLastError() != ERROR_BROKEN_PIPE) {
       return LastError();
+    }
     if (count == 0) return bytes;
     bytes.append(chunk, count);
   }
