@@ -11,17 +11,21 @@ namespace {
 constexpr std::string_view kFinding = "finding";
 constexpr std::string_view kCall = "call";
 
-// Each fact is two fields: its name, and its value behind two characters that
-// give its type and whether it is inferred.
+// After their kind, facts take two fields each: the name, and the value behind
+// two characters that give its type and whether it is inferred.
 void DecodeFacts(const Record& record, Facts& facts) {
   for (size_t i = 1; i + 1 < record.size(); i += 2) {
     const std::string_view field = record[i + 1];
     if (field.size() < 2) continue;
     const std::string_view text = field.substr(2);
-    Fact fact{std::string(text),
-              field[1] == 'i' ? Basis::kInferred : Basis::kRead};
-    if (field[0] == 'b') fact.value = text == "yes";
-    if (field[0] == 'n') fact.value = ParseNumber(text).value_or(0);
+    Fact fact{.basis = field[1] == 'i' ? Basis::kInferred : Basis::kRead};
+    if (field[0] == 'b') {
+      fact.value = text == "yes";
+    } else if (field[0] == 'n') {
+      fact.value = ParseNumber(text).value_or(0);
+    } else {
+      fact.value = std::string(text);
+    }
     facts.Put(record[i], std::move(fact));
   }
 }
@@ -32,11 +36,14 @@ std::string Encode(std::string_view kind, const Facts& facts) {
   std::vector<std::string> values;
   values.reserve(facts.all().size());
   Record record = {kind};
+  record.reserve(1 + 2 * facts.all().size());
   for (const auto& [name, fact] : facts.all()) {
-    values.push_back(std::string{"bnt"[fact.value.index()],
-                                 fact.basis == Basis::kRead ? 'r' : 'i'} +
-                     fact.ToString());
-    record.insert(record.end(), {name, values.back()});
+    std::string& value = values.emplace_back();
+    value += "bnt"[fact.value.index()];
+    value += fact.basis == Basis::kRead ? 'r' : 'i';
+    value += fact.ToString();
+    record.emplace_back(name);
+    record.emplace_back(value);
   }
   return EncodeRecord(record);
 }

@@ -27,7 +27,15 @@ const Fact* Facts::Find(std::string_view name) const {
 }
 
 void Facts::Put(std::string_view name, Fact fact) {
-  facts_.insert_or_assign(std::string(name), std::move(fact));
+  // Facts come from a probe in the order of their names.
+  auto place = facts_.empty() || facts_.rbegin()->first < name
+                   ? facts_.end()
+                   : facts_.lower_bound(name);
+  if (place != facts_.end() && place->first == name) {
+    place->second = std::move(fact);
+  } else {
+    facts_.emplace_hint(place, name, std::move(fact));
+  }
 }
 
 }  // namespace gputwin

@@ -1,5 +1,6 @@
 #include "src/host/records.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <optional>
@@ -7,9 +8,11 @@
 namespace gputwin {
 namespace {
 
-void PutSize(std::string& bytes, size_t size) {
+// Returns the end of what it wrote.
+char* PutSize(char* to, size_t size) {
   const auto narrow = static_cast<uint32_t>(size);
-  bytes.append(reinterpret_cast<const char*>(&narrow), sizeof narrow);
+  std::memcpy(to, &narrow, sizeof narrow);
+  return to + sizeof narrow;
 }
 
 // No count or length can exceed the bytes that follow it.
@@ -25,11 +28,14 @@ std::optional<size_t> TakeSize(std::string_view& bytes) {
 }  // namespace
 
 std::string EncodeRecord(std::span<const std::string_view> fields) {
-  std::string bytes;
-  PutSize(bytes, fields.size());
+  size_t size = sizeof(uint32_t);
+  for (const std::string_view field : fields)
+    size += sizeof(uint32_t) + field.size();
+  std::string bytes(size, '\0');
+  char* next = PutSize(bytes.data(), fields.size());
   for (const std::string_view field : fields) {
-    PutSize(bytes, field.size());
-    bytes += field;
+    next = PutSize(next, field.size());
+    next += field.copy(next, field.size());
   }
   return bytes;
 }
@@ -38,6 +44,7 @@ std::vector<Record> DecodeRecords(std::string_view bytes) {
   std::vector<Record> records;
   while (const std::optional<size_t> count = TakeSize(bytes)) {
     Record record;
+    record.reserve(std::min(*count, bytes.size() / sizeof(uint32_t)));
     while (record.size() < *count) {
       const std::optional<size_t> size = TakeSize(bytes);
       if (!size) return records;

@@ -1,6 +1,8 @@
 #include "src/inventory/program_view.h"
 
 #include <algorithm>
+#include <iterator>
+#include <utility>
 
 #include "src/inventory/asker.h"
 #include "src/inventory/environment.h"
@@ -31,9 +33,10 @@ Inventory ViewThroughHsa(const Host& host, std::span<const Chain> chains,
     results[0].push_back(std::move(kfd));
   }
   std::vector<Device> devices;
-  for (const std::vector<ProbeResult>& chain : results)
-    devices.insert(devices.end(), chain[0].devices.begin(),
-                   chain[0].devices.end());
+  for (std::vector<ProbeResult>& chain : results) {
+    std::ranges::move(std::exchange(chain[0].devices, {}),
+                      std::back_inserter(devices));
+  }
   Inventory inventory = asker.Gather(std::move(results));
   inventory.devices = std::move(devices);
   return inventory;
@@ -52,9 +55,10 @@ void ApplyOverride(const Host& host, Inventory& inventory) {
          "\"" + *value + "\" is not like 10.3.0, and is ignored"});
   }
   for (Device& gpu : inventory.devices) {
-    if (processor && !processor->empty())
+    if (processor && !processor->empty()) {
       gpu.facts.Set(fact::kTarget, processor, Basis::kRead,
                     "HSA_OVERRIDE_GFX_VERSION");
+    }
   }
 }
 

@@ -18,8 +18,9 @@ using Printer = RocminfoPrinter;
 
 void PrintSystem(Printer p) {
   for (const char* line : {"=====================", "HSA System Attributes",
-                           "====================="})
+                           "====================="}) {
     p.Heading(line);
+  }
   const auto version = [&](std::string_view name) -> Printer::Value {
     const auto major = p.Number(Cat(name, "_major"));
     const auto minor = p.Number(Cat(name, "_minor"));
@@ -142,9 +143,10 @@ void PrintChip(Printer& p, bool wsl) {
   Printer caches = p.Nested();
   for (int level = 0; level < 4; ++level) {
     const std::string name = Cat("cache_size.", level);
-    if (p.Number(name).value_or(0) != 0)
+    if (p.Number(name).value_or(0) != 0) {
       caches.Line(Cat("L", level + 1, ":"),
                   p.Kilobytes(name, /*with_hex=*/true));
+    }
   }
   p.Line("Chip ID:", p.WithHex("chip_id"));
   if (!wsl) p.LineIfKnown("ASIC Revision:", p.WithHex("asic_revision"));
@@ -161,9 +163,10 @@ void PrintChip(Printer& p, bool wsl) {
     p.Line("WatchPts on Addr. Ranges:", p.Decimal("max_address_watch_points"));
   if (is_gpu)
     p.LineIfKnown("Coherent Host Access:", p.Truth("svm_direct_host_access"));
-  if (const auto bits = p.Number("memory_properties.0"))
+  if (const auto bits = p.Number("memory_properties.0")) {
     p.Unpadded("Memory Properties:",
                (*bits >> hsa::kIsApuBit & 1) != 0 ? "APU" : "");
+  }
   p.Unpadded("Features:",
              p.Word("feature", {"None", "KERNEL_DISPATCH ", "AGENT_DISPATCH",
                                 "KERNEL_DISPATCH AGENT_DISPATCH"})
@@ -188,22 +191,26 @@ void PrintDispatch(Printer& p) {
   p.LineIfKnown("IOMMU Support::", p.Word("iommu_support", {"None", "V2"}));
 }
 
-void PrintAgents(const ProbeResult& runtime, bool wsl, std::string& text) {
+void PrintAgents(const Inventory& inventory, bool wsl, std::string& text) {
+  const ProbeResult& runtime = *inventory.Source("hsa");
   std::vector<const Facts*> agents;
-  agents.reserve(runtime.other_agents.size() + runtime.devices.size());
+  agents.reserve(runtime.other_agents.size() + inventory.devices.size());
   for (const Facts& agent : runtime.other_agents) agents.push_back(&agent);
-  for (const Device& gpu : runtime.devices) agents.push_back(&gpu.facts);
+  for (const Device& gpu : inventory.devices) agents.push_back(&gpu.facts);
   std::ranges::sort(agents, {}, [](const Facts* agent) {
     return agent->Number("hsa.index");
   });
 
+  constexpr size_t kBytesPerAgent = 8 << 10;
+  text.reserve(text.size() + agents.size() * kBytesPerAgent);
   Printer top(runtime.system, text);
   for (const char* line : {"==========", "HSA Agents", "=========="})
     top.Heading(line);
   for (size_t i = 0; i < agents.size(); ++i) {
     for (const std::string& line :
-         {Cat("*******"), Cat("Agent ", i + 1), Cat("*******")})
+         {Cat("*******"), Cat("Agent ", i + 1), Cat("*******")}) {
       top.Heading(line);
+    }
     Printer p = Printer(*agents[i], text).Nested();
     PrintIdentity(p);
     PrintChip(p, wsl);
@@ -234,18 +241,20 @@ RocminfoReport Rocminfo(const Inventory& inventory,
   if (runtime.state == ProbeResult::State::kAnswered) {
     PrintSystem(Printer(runtime.system, text));
     text += "\n";
-    PrintAgents(runtime, wsl, text);
+    PrintAgents(inventory, wsl, text);
     return {std::move(text)};
   }
 
   const ProbeResult::State kfd = inventory.Source("kfd")->state;
-  if (!wsl && kfd == ProbeResult::State::kAbsent)
+  if (!wsl && kfd == ProbeResult::State::kAbsent) {
     return {line("ROCk module is NOT loaded, possibly no GPU devices", kRed),
             1};
-  if (runtime.state != ProbeResult::State::kFailed)
+  }
+  if (runtime.state != ProbeResult::State::kFailed) {
     return {
         line("Neither an HSA runtime nor the KFD topology is available", kRed),
         1};
+  }
   if (!wsl && !kfd_access.ok() && !IsNotRecorded(kfd_access)) {
     return {text + line(Cat("Unable to open /dev/kfd read-write: ",
                             kfd_access.message()),

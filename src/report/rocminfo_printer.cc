@@ -7,10 +7,8 @@
 namespace gputwin {
 namespace {
 
-std::string Padded(std::string text, size_t width) {
-  text.resize(std::max(text.size(), width), ' ');
-  return text;
-}
+constexpr size_t kLabelWidth = 25;
+constexpr size_t kValueWidth = 35;
 
 }  // namespace
 
@@ -21,22 +19,38 @@ RocminfoPrinter RocminfoPrinter::Nested(std::string_view prefix) const {
   return nested;
 }
 
+void RocminfoPrinter::Write(std::string_view label, std::string_view value,
+                            size_t width) {
+  const size_t label_at = text_.size() + indent_;
+  const size_t value_at = label_at + std::max(label.size(), kLabelWidth);
+  text_.resize(value_at + std::max(value.size(), width) + 1, ' ');
+  label.copy(&text_[label_at], label.size());
+  value.copy(&text_[value_at], value.size());
+  text_.back() = '\n';
+}
+
+void RocminfoPrinter::Line(std::string_view label, const Value& value) {
+  Write(label, value ? std::string_view(*value) : "Unknown", kValueWidth);
+}
+
 void RocminfoPrinter::LineIfKnown(std::string_view label, const Value& value) {
-  if (value) Unpadded(label, Padded(*value, 35));
+  if (value) Write(label, *value, kValueWidth);
 }
 
 void RocminfoPrinter::Unpadded(std::string_view label, const Value& value) {
-  if (value)
-    Append(text_, std::string(indent_, ' '), Padded(std::string(label), 25),
-           *value, "\n");
+  if (value) Write(label, *value, 0);
+}
+
+std::string_view RocminfoPrinter::FullName(std::string_view name) const {
+  return full_name_.assign(prefix_).append(name);
 }
 
 std::optional<uint64_t> RocminfoPrinter::Number(std::string_view name) const {
-  return facts_.Number(Cat(prefix_, name));
+  return facts_.Number(FullName(name));
 }
 
 RocminfoPrinter::Value RocminfoPrinter::Text(std::string_view name) const {
-  const Value text = facts_.Text(Cat(prefix_, name));
+  const Value text = facts_.Text(FullName(name));
   return text ? Value(Printable(*text)) : std::nullopt;
 }
 

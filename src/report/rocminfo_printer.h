@@ -25,10 +25,8 @@ class RocminfoPrinter {
   // One level further in, for the facts whose names start with `prefix`.
   RocminfoPrinter Nested(std::string_view prefix = "") const;
 
-  void Heading(std::string_view label) { Unpadded(label, ""); }
-  void Line(std::string_view label, const Value& value) {
-    LineIfKnown(label, value.value_or("Unknown"));
-  }
+  void Heading(std::string_view label) { Write(label, "", 0); }
+  void Line(std::string_view label, const Value& value);
   void LineIfKnown(std::string_view label, const Value& value);
   // Prints nothing for an unknown value.
   void Unpadded(std::string_view label, const Value& value);
@@ -48,10 +46,16 @@ class RocminfoPrinter {
   Value Words(std::string_view name, Names words) const;
 
  private:
+  // Fills the value up to `width` with spaces.
+  void Write(std::string_view label, std::string_view value, size_t width);
+  // Valid until the next call.
+  std::string_view FullName(std::string_view name) const;
+
   const Facts& facts_;
   std::string& text_;
   std::string prefix_ = "hsa.";
   size_t indent_ = 0;
+  mutable std::string full_name_;
 };
 
 }  // namespace gputwin

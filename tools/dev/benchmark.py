@@ -98,7 +98,7 @@ def compare(gputwin: Path, counts: Sequence[int], work: Path) -> None:
         "rocm_agent_enumerator": PEERS / "bin/rocm_agent_enumerator-new",
     }
     from_runtime = {
-        "rocminfo": Path("/usr/bin/rocminfo"),
+        "rocminfo": PEERS / "bin/rocminfo-new",
         "llvm-offload-device-info": PEERS / "bin/llvm-offload-device-info",
     }
     for name in [*from_files, *from_runtime]:
