@@ -99,6 +99,24 @@ TEST(LoaderCacheTest, FindsTheCLibraryInTheRealCache) {
               IsEmpty());
 }
 
+TEST(LoaderCacheTest, FindsEveryLibraryThatLdconfigLists) {
+  const std::string cache = *ReadLocalFile("/etc/ld.so.cache", 1 << 26);
+  // NOLINTNEXTLINE(bugprone-command-processor): the command is fixed.
+  FILE* listing = popen("/sbin/ldconfig -p", "r");
+  ASSERT_NE(listing, nullptr);
+  int count = 0;
+  for (char line[4096]; fgets(line, sizeof line, listing) != nullptr;) {
+    // "libz.so.1 (libc6,x86-64) => /lib/x86_64-linux-gnu/libz.so.1"
+    const std::vector<std::string_view> words = Split(line, " \t\n");
+    if (words.size() != 4 || !words[1].ends_with("64)")) continue;
+    ++count;
+    EXPECT_THAT(posix::FindInLoaderCache(cache, {words.data(), 1}),
+                testing::Contains(words[3]));
+  }
+  pclose(listing);
+  EXPECT_GT(count, 10);
+}
+
 // Writes "before", does what its options say, and writes "after".
 void Misbehave(const DynamicLoader&, std::string_view how,
                ProbeOutput& output) {

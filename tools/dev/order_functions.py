@@ -15,6 +15,26 @@ import tempfile
 from pathlib import Path
 
 PEER_KIT = Path(__file__).resolve().parents[1] / "peers"
+# These files have no section for each function.
+START_CODE = [
+    "*crt1.o(.text) *crtbegin.o(.text) *libc_nonshared.a:*(.text)",
+    "*:ascii.cc.o(.text) *:numbers.cc.o(.text) *:str_cat.cc.o(.text)",
+    "*(.text.startup .text.startup.*) *lean_start.o(.text .text.*)",
+]
+LIBRARIES = [
+    "backends",
+    "capture",
+    "cli",
+    "device",
+    "host",
+    "inventory",
+    "report",
+    "system",
+]
+FILES_WITH_CONSTANTS = [
+    *["*main.o", "*:amd.o", "*:ascii.cc.o", "*:numbers.cc.o"],
+    *(f"*lib{name}.a:*" for name in LIBRARIES),
+]
 
 
 def functions_run_by(program: Path) -> list[str]:
@@ -40,22 +60,25 @@ def functions_run_by(program: Path) -> list[str]:
             stdout=subprocess.DEVNULL,
         )
         called = set(re.findall(r"^fn=([\w.]+)", profile.read_text(), re.MULTILINE))
-    own = subprocess.check_output(["nm", "--defined-only", "-j", program], text=True)
-    return sorted(called & set(own.split()))
+    listing = subprocess.check_output(["nm", "--defined-only", program], text=True)
+    symbols = [line.split() for line in listing.splitlines()]
+    # A constructor has two names, and its section may have either.
+    places = {place for place, _, name in symbols if name in called}
+    return sorted({name for place, _, name in symbols if place in places})
 
 
 def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
-    print(
-        "/* Written by tools/dev/order_functions.py. */\nSECTIONS {\n  .text.start : {"
-    )
-    print(
-        "    *crt1.o(.text) *crtbegin.o(.text) *libc_nonshared.a:*(.text) *(.text.startup .text.startup.*)"
-    )
-    for name in functions_run_by(Path(sys.argv[1]).absolute()):
-        print(f"    *(.text.{name})")
-    print("  }\n} INSERT BEFORE .text;")
+    functions = functions_run_by(Path(sys.argv[1]).absolute())
+    code = [*START_CODE, *(f"*(.text.{name})" for name in functions)]
+    constants = [f"{file}(.rodata .rodata.*)" for file in FILES_WITH_CONSTANTS]
+    constants.append("*(.rodata._ZN7gputwin3abi* .rodata._ZN7gputwin4fact*)")
+    print("/* Written by tools/dev/order_functions.py. */\nSECTIONS {")
+    for section, inputs in [(".text.start", code), (".rodata.start", constants)]:
+        print(f"  {section} : {{", *inputs, sep="\n    ")
+        print("  }")
+    print("} INSERT BEFORE .text;")
 
 
 if __name__ == "__main__":

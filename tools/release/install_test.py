@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import tempfile
+import zipfile
 from pathlib import Path
 
 from tools.testing import harness
@@ -113,6 +114,20 @@ class ReleaseTest(InstalledTest):
             )
         probed = run(unpacked() / "bin/gputwin", "run", "h100:1", "--", *old, "arch")
         self.assertEqual(self.output(probed), "sm_90\n")
+
+    def test_an_encrypted_zip_is_refused_without_nettle(self):
+        # The fields of WinZip's AES: the method 99, the flag, and an extra record.
+        member = zipfile.ZipInfo("topology/generation_id")
+        member.extra = b"\x01\x99\x07\x00\x02\x00AE\x03\x00\x00"
+        path = self.tmp / "dump.zip"
+        with zipfile.ZipFile(path, "w") as archive:
+            archive.writestr(member, bytes(64))
+        plain = b"\x14\x00\x00\x00\x00\x00"
+        path.write_bytes(path.read_bytes().replace(plain, b"\x14\x00\x01\x00\x63\x00"))
+        for words in (["info", "--machine"], ["check", "--list"]):
+            result = run(unpacked() / "bin/gputwin", *words, path)
+            self.output(result, 2)
+            self.assertIn("Passphrase required", result.stderr)
 
     def test_man_pages_have_every_option(self):
         pages = sorted(unpacked().glob("share/man/man1/gputwin-*.1"))

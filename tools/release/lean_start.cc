@@ -33,6 +33,12 @@ extern "C" {
 void __wrap__ZNSt8ios_base4InitC1Ev(void*) {}
 void __wrap__ZNSt8ios_base4InitD1Ev(void*) {}
 
+// Output is unbuffered, and objects with static storage hold only memory, so
+// nothing needs to run at the exit.
+int __real_main(int argc, char** argv);
+int __wrap_main(int argc, char** argv) { std::_Exit(__real_main(argc, argv)); }
+int __wrap___cxa_atexit(void (*)(void*), void*, void*) { return 0; }
+
 // Every growing std::unordered_map calls this with a small positive number.
 double __wrap_floor(double x) {
   return x > 0 && x < 0x1p62 ? static_cast<double>(static_cast<int64_t>(x))

@@ -3,6 +3,7 @@
 #include <poll.h>
 
 #include <cerrno>
+#include <span>
 
 #include "src/host/errors.h"
 
@@ -10,18 +11,27 @@ namespace gputwin::posix {
 
 absl::Status LastError() { return OsErrorFromNumber(errno); }
 
-absl::StatusOr<std::string> ReadAll(int descriptor, size_t limit) {
+absl::StatusOr<std::string> ReadAll(int descriptor, size_t limit,
+                                    bool in_sysfs) {
   std::string bytes;
-  char buffer[16384];
+  // A file of sysfs fits in one page. Each further one costs a fault.
+  char page[4096];
+  std::string larger;
+  std::span<char> buffer = page;
   while (true) {
-    const ssize_t size = read(descriptor, buffer, sizeof buffer);
+    const ssize_t size = read(descriptor, buffer.data(), buffer.size());
     if (size == 0) return bytes;
     if (size < 0) {
       if (errno == EINTR) continue;
       return LastError();
     }
     if (bytes.size() + size > limit) return OsError("EFBIG");
-    bytes.append(buffer, size);
+    bytes.append(buffer.data(), size);
+    if (in_sysfs && bytes.size() < sizeof page) return bytes;
+    if (size == sizeof page && larger.empty()) {
+      larger.resize(1 << 16);
+      buffer = larger;
+    }
   }
 }
 

@@ -35,8 +35,11 @@ class Descriptor {
 // The error in errno.
 absl::Status LastError();
 
-// Reads to the end. More than `limit` bytes give EFBIG.
-absl::StatusOr<std::string> ReadAll(int descriptor, size_t limit);
+// Reads to the end. More than `limit` bytes give EFBIG. A file in sysfs gives
+// all that it has at once, so there a short read is the last; not so a pipe or
+// a file in /proc.
+absl::StatusOr<std::string> ReadAll(int descriptor, size_t limit,
+                                    bool in_sysfs = false);
 
 absl::Status WriteAll(int descriptor, std::string_view bytes);
 

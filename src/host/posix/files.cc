@@ -1,8 +1,11 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 
 #include <climits>
+#include <cstddef>
+#include <cstring>
 
 #include "src/host/posix/descriptor.h"
 #include "src/host/posix/seams.h"
@@ -14,24 +17,30 @@ absl::StatusOr<std::string> Files::Read(const std::string& path) const {
   const Descriptor file(
       open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
   if (!file.is_open()) return LastError();
-  return ReadAll(file.get(), kMaxFileSize);
+  return ReadAll(file.get(), kMaxFileSize, path.starts_with("/sys/"));
 }
 
 absl::StatusOr<std::vector<std::string>> Files::List(
     const std::string& path) const {
-  const std::unique_ptr<DIR, int (*)(DIR*)> folder(opendir(path.c_str()),
-                                                   closedir);
-  if (!folder) return LastError();
+  // opendir would add a system call and 32 KiB of heap.
+  const Descriptor folder(
+      open(path.c_str(), O_RDONLY | O_CLOEXEC | O_DIRECTORY));
+  if (!folder.is_open()) return LastError();
   std::vector<std::string> names;
+  alignas(dirent64) char entries[4096];
   while (true) {
-    errno = 0;
-    const dirent* entry = readdir(folder.get());
-    if (entry == nullptr) break;
-    const std::string_view name = entry->d_name;
-    if (name != "." && name != "..") names.emplace_back(name);
+    const auto size =
+        syscall(SYS_getdents64, folder.get(), entries, sizeof entries);
+    if (size < 0) return LastError();
+    if (size == 0) return names;
+    for (const char* next = entries; next < entries + size;) {
+      uint16_t length = 0;
+      std::memcpy(&length, next + offsetof(dirent64, d_reclen), sizeof length);
+      const std::string_view name = next + offsetof(dirent64, d_name);
+      if (name != "." && name != "..") names.emplace_back(name);
+      next += length;
+    }
   }
-  if (errno != 0) return LastError();
-  return names;
 }
 
 absl::StatusOr<std::string> Files::ReadLink(const std::string& path) const {

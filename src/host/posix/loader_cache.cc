@@ -1,7 +1,10 @@
 #include "src/host/posix/loader_cache.h"
 
+#include <algorithm>
+#include <compare>
 #include <cstdint>
 #include <cstring>
+#include <ranges>
 
 namespace gputwin::posix {
 namespace {
@@ -24,8 +27,35 @@ uint32_t NumberAt(std::string_view bytes, size_t offset) {
 }
 
 std::string_view TextAt(std::string_view bytes, size_t offset) {
-  if (offset >= bytes.size()) return "";
+  if (offset >= bytes.size()) return {};
   return bytes.substr(offset, bytes.find('\0', offset) - offset);
+}
+
+bool StartsWithDigit(std::string_view text) {
+  return !text.empty() && text.front() >= '0' && text.front() <= '9';
+}
+
+uint64_t TakeNumber(std::string_view& text) {
+  uint64_t number = 0;
+  for (; StartsWithDigit(text); text.remove_prefix(1))
+    number = number * 10 + (text.front() - '0');
+  return number;
+}
+
+// The order in which ldconfig sorts the entries, greatest first: numbers count
+// by their value, and are greater than any other character.
+std::strong_ordering CompareNames(std::string_view a, std::string_view b) {
+  while (!a.empty() && !b.empty()) {
+    const bool is_number = StartsWithDigit(a);
+    if (is_number != StartsWithDigit(b)) return is_number <=> !is_number;
+    const std::strong_ordering order =
+        is_number ? TakeNumber(a) <=> TakeNumber(b) : a.front() <=> b.front();
+    if (order != 0) return order;
+    if (is_number) continue;
+    a.remove_prefix(1);
+    b.remove_prefix(1);
+  }
+  return a.size() <=> b.size();
 }
 
 }  // namespace
@@ -39,28 +69,28 @@ std::vector<std::string> FindInLoaderCache(
   }
   if (!cache.starts_with(kMagic)) return {};
   const size_t end = kHeaderSize + NumberAt(cache, kMagic.size()) * kEntrySize;
-  if (end > cache.size() || names.empty()) return {};
+  if (end > cache.size()) return {};
 
-  // All the names of one library start alike, and mostly none is there.
-  const std::string_view stem =
-      names.front().substr(0, names.front().find('.') + 1);
-  if (memmem(cache.data() + end, cache.size() - end, stem.data(),
-             stem.size()) == nullptr)
-    return {};
-
-  std::vector<std::vector<std::string>> paths_by_name(names.size());
-  for (size_t entry = kHeaderSize; entry < end; entry += kEntrySize) {
-    if ((NumberAt(cache, entry) & kAbiMask) == 0) continue;
-    const std::string_view name = TextAt(cache, NumberAt(cache, entry + 4));
-    for (size_t i = 0; i < names.size(); ++i) {
-      if (name == names[i])
-        paths_by_name[i].emplace_back(
-            TextAt(cache, NumberAt(cache, entry + 8)));
+  const auto entries =
+      std::views::iota(size_t{0}, (end - kHeaderSize) / kEntrySize);
+  const auto field = [cache](size_t entry, size_t offset) {
+    return NumberAt(cache, kHeaderSize + entry * kEntrySize + offset);
+  };
+  const auto name_of = [&](size_t entry) {
+    return TextAt(cache, field(entry, 4));
+  };
+  std::vector<std::string> paths;
+  for (const std::string_view name : names) {
+    const auto first = std::ranges::partition_point(entries, [&](size_t entry) {
+      return CompareNames(name_of(entry), name) > 0;
+    });
+    for (auto entry = first;
+         entry != entries.end() && CompareNames(name_of(*entry), name) == 0;
+         ++entry) {
+      if ((field(*entry, 0) & kAbiMask) != 0)
+        paths.emplace_back(TextAt(cache, field(*entry, 8)));
     }
   }
-  std::vector<std::string> paths;
-  for (const auto& some : paths_by_name)
-    paths.insert(paths.end(), some.begin(), some.end());
   return paths;
 }
 

@@ -68,8 +68,9 @@ absl::Status WriteNewFile(const std::string& path, std::string_view bytes,
       return status;
     const std::string self = Cat("/proc/self/fd/", unnamed.get());
     if (linkat(AT_FDCWD, self.c_str(), AT_FDCWD, path.c_str(),
-               AT_SYMLINK_FOLLOW) == 0)
+               AT_SYMLINK_FOLLOW) == 0) {
       return absl::OkStatus();
+    }
   }
   return WriteAndSync(
       Descriptor(

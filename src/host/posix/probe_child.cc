@@ -125,8 +125,9 @@ std::unique_ptr<ProbeChild> ProbeChild::Start(const ProbeRequest& request) {
   Descriptor signal_writer;
   Descriptor printed_writer;
   if (!OpenPipe(child->signal_, signal_writer) ||
-      !OpenPipe(child->printed_, printed_writer))
+      !OpenPipe(child->printed_, printed_writer)) {
     return nullptr;
+  }
   child->pid_ = fork();
   if (child->pid_ < 0) return nullptr;
   if (child->pid_ > 0) return child;

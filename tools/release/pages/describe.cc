@@ -100,9 +100,10 @@ std::string BashCompletion() {
              "\" ;;\n");
     }
     Append(cases, "    ", command->name, ":*:-*) words=\"", flags, "\" ;;\n");
-    if (TakesMachines(*command))
+    if (TakesMachines(*command)) {
       Append(cases, "    ", command->name, ":*) words=\"", kListMachines,
              "\" ;;\n");
+    }
   }
   return Cat(R"(_gputwin() {
   local word words= command= current=$2 flag=$3
@@ -147,9 +148,10 @@ std::string ZshCompletion() {
     Append(cases, "  ", command->name, ") _arguments -S");
     for (const Flag& flag : FlagsOf(*command))
       Append(cases, " \\\n    ", ZshQuoted(ZshSpec(flag)));
-    if (!command->operands.empty())
+    if (!command->operands.empty()) {
       cases += TakesMachines(*command) ? " '*: :_gputwin_machines'"
                                        : " '*: :_files'";
+    }
     cases += " ;;\n";
   }
   return Cat("#compdef gputwin\n\n_gputwin_machines() {\n  compadd \"$@\" -- ",
