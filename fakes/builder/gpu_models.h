@@ -25,6 +25,8 @@ struct GpuModel {
   uint32_t l2_kib;
   bool integrated = false;
   uint32_t ip_version = 0;  // Intel's.
+
+  bool operator==(const GpuModel&) const = default;
 };
 
 // Finds a product by name, or the first with that target. An AMD or NVIDIA

@@ -10,12 +10,6 @@ namespace {
 
 namespace hip = abi::hip;
 
-struct KnownError {
-  int status;
-  std::string_view name;
-  std::string_view words;
-};
-
 constexpr KnownError kErrors[] = {
     {abi::kSuccess, "hipSuccess", "no error"},
     {hip::kInvalidValue, "hipErrorInvalidValue", "invalid argument"},
@@ -106,9 +100,10 @@ void AddHip(const Plan& plan, const std::vector<AmdNode>& nodes,
   LibraryRecord& library =
       AddLibrary(snapshot, hip::kLibrary.id, path,
                  {hip::kInit.name, hip::kGetDeviceCount.name});
-  if (plan.system != System::kWindows)
+  if (plan.system != System::kWindows) {
     AddFile(snapshot, "/opt/rocm/.info/version",
             Cat(major, ".", minor, ".0\n"));
+  }
   if (hip5) {
     library.symbols = {{hip::kInit.name, hip::kGetDeviceCount.name,
                         hip::kRuntimeGetVersion.name,
@@ -130,9 +125,10 @@ void AddHip(const Plan& plan, const std::vector<AmdNode>& nodes,
   }
   for (const AmdNode& node : nodes)
     library.listing.devices.push_back(DeviceAnswers(node, plan.hip_runtime));
-  if (nodes.empty())
+  if (nodes.empty()) {
     answers[hip::kInit.name] = answers[hip::kGetDeviceCount.name] =
         Answer::Status(hip::kNoDevice);
+  }
 }
 
 }  // namespace gputwin::builder

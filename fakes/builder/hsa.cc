@@ -103,15 +103,14 @@ Answers CpuAgent() {
   return agent;
 }
 
-Answers GpuAgent(const AmdNode& node, size_t number, bool with_generic_isa) {
+// All but what tells equal GPUs apart; see Identify.
+Answers GpuAgent(const AmdNode& node, bool with_generic_isa) {
   const GpuModel& model = node.card.model;
   Answers agent = NewAgent(
       {{"DEVICE", N(hsa::kGpu)},
        {"NAME", Answer::Text(model.target)},
        {"PRODUCT_NAME", Answer::Text(model.product)},
        {"VENDOR_NAME", Answer::Text("AMD")},
-       {"UUID", Answer::Text(Cat(
-                    "GPU-", absl::Hex(node.unique_id(), absl::kZeroPad16)))},
        {"FEATURE", N(1)},
        {"WAVEFRONT_SIZE", N(node.wavefront_size())},
        {"WORKGROUP_MAX_DIM", Array<uint16_t>({1024, 1024, 1024})},
@@ -122,16 +121,14 @@ Answers GpuAgent(const AmdNode& node, size_t number, bool with_generic_isa) {
        {"QUEUES_MAX", N(128)},
        {"QUEUE_MIN_SIZE", N(64)},
        {"QUEUE_MAX_SIZE", N(131072)},
-       {"NODE", N(number)},
-       {"DRIVER_NODE_ID", N(number)},
+
        {"CACHE_SIZE", Array({node.l1_kib() << 10, model.l2_kib << 10, 0U, 0U})},
        {"FAST_F16_OPERATION", N(1)},
        {"CHIP_ID", N(model.device_id)},
        {"COMPUTE_UNIT_COUNT", N(node.units())},
        {"MAX_CLOCK_FREQUENCY", N(model.clock_mhz)},
        {"MAX_ADDRESS_WATCH_POINTS", N(4)},
-       {"BDFID", N(node.location())},
-       {"DOMAIN", N(node.card.domain)},
+
        {"MEMORY_WIDTH", N(model.bus_width)},
        {"MEMORY_MAX_FREQUENCY", N(model.memory_clock_mhz)},
        {"MAX_WAVES_PER_CU",
@@ -154,9 +151,27 @@ Answers GpuAgent(const AmdNode& node, size_t number, bool with_generic_isa) {
   AddIsa(agent, model.target + node.features);
   const AmdProcessor* processor = FindAmdProcessor(model.target);
   if (with_generic_isa && processor != nullptr &&
-      !processor->generic_family.empty())
+      !processor->generic_family.empty()) {
     AddIsa(agent, Cat(processor->generic_family, node.features));
+  }
   return agent;
+}
+
+void Identify(const AmdNode& node, size_t number, Answers& agent) {
+  const Values values = {
+      {"UUID", Answer::Text(
+                   Cat("GPU-", absl::Hex(node.unique_id(), absl::kZeroPad16)))},
+      {"NODE", N(number)},
+      {"DRIVER_NODE_ID", N(number)},
+      {"BDFID", N(node.location())},
+      {"DOMAIN", N(node.card.domain)}};
+  for (const auto& [name, value] : values)
+    agent[Query(hsa::kAgentGetInfo.name, name)] = value;
+}
+
+bool AreAlike(const AmdNode& a, const AmdNode& b) {
+  return a.card.model == b.card.model &&
+         a.card.options.partitions == b.card.options.partitions;
 }
 
 }  // namespace
@@ -186,9 +201,14 @@ void AddHsa(const Plan& plan, const std::vector<AmdNode>& nodes,
         Answer::Text(name);
   }
   listing.devices.push_back(CpuAgent());
-  for (const AmdNode& node : nodes)
-    listing.devices.push_back(GpuAgent(node, listing.devices.size(),
-                                       plan.hip_runtime != HipRuntime::kHip5));
+  for (size_t i = 0; i < nodes.size(); ++i) {
+    // Copying an agent is several times faster than writing it.
+    listing.devices.push_back(
+        i > 0 && AreAlike(nodes[i], nodes[i - 1])
+            ? listing.devices.back()
+            : GpuAgent(nodes[i], plan.hip_runtime != HipRuntime::kHip5));
+    Identify(nodes[i], i + 1, listing.devices.back());
+  }
 }
 
 }  // namespace gputwin::builder

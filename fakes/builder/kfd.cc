@@ -1,5 +1,7 @@
 // The KFD topology, whole enough for the real ROCr to start on it.
 
+#include <charconv>
+
 #include "fakes/builder/plan.h"
 #include "src/host/text.h"
 
@@ -14,9 +16,18 @@ constexpr size_t kCardsInHive = 8;
 using Properties = std::initializer_list<std::pair<std::string_view, uint64_t>>;
 
 std::string Lines(Properties properties) {
-  std::string text;
+  constexpr size_t kMostDigits = 20;
+  size_t room = 0;
   for (const auto& [key, value] : properties)
-    Append(text, key, " ", value, "\n");
+    room += key.size() + kMostDigits + 2;
+  std::string text(room, ' ');
+  char* next = text.data();
+  for (const auto& [key, value] : properties) {
+    next += key.copy(next, key.size()) + 1;
+    next = std::to_chars(next, next + kMostDigits, value).ptr;
+    *next++ = '\n';
+  }
+  text.resize(next - text.data());
   return text;
 }
 
@@ -30,9 +41,15 @@ class NodeWriter {
         denied_(denied) {}
 
   void File(std::string_view name, std::string content) {
-    snapshot_.files[Cat(folder_, name)] =
-        denied_ ? FileRecord{.error = "EPERM"}
-                : FileRecord{.content = std::move(content)};
+    // Most files follow the one before, which spares the search.
+    last_ = snapshot_.files.try_emplace(
+        last_ == snapshot_.files.end() ? last_ : std::next(last_),
+        Cat(folder_, name));
+    if (denied_) {
+      last_->second.error = "EPERM";
+    } else {
+      last_->second.content = std::move(content);
+    }
   }
 
   void Memory(uint64_t heap, uint64_t size, uint64_t width, uint64_t clock) {
@@ -82,6 +99,7 @@ class NodeWriter {
   std::string folder_;
   bool denied_;
   size_t links_ = 0;
+  StringMap<FileRecord>::iterator last_ = snapshot_.files.end();
 };
 
 // Instinct cards are joined by xGMI in groups; 0 is no group.
@@ -107,8 +125,9 @@ void AddGpuNode(const std::vector<AmdNode>& nodes, size_t index,
   for (size_t other = index - std::min(index, reach);
        other < std::min(nodes.size(), index + reach); ++other) {
     if (other == index || HiveOf(node) == 0 ||
-        HiveOf(nodes[other]) != HiveOf(node))
+        HiveOf(nodes[other]) != HiveOf(node)) {
       continue;
+    }
     writer.Link(kXgmi, other + 1,
                 nodes[other].card.number == node.card.number ? 13 : 15, 64000);
   }

@@ -21,12 +21,6 @@ namespace nvml = abi::nvml;
 constexpr std::string_view kDriverVersion = "580.95.05";
 constexpr int kCudaVersion = 13000;
 
-struct KnownError {
-  int status;
-  std::string_view name;
-  std::string_view words;
-};
-
 // As driver 580 gives them.
 constexpr KnownError kCudaErrors[] = {
     {abi::kSuccess, "CUDA_SUCCESS", "no error"},
@@ -193,9 +187,10 @@ void AddNvidia(const Plan& plan, Snapshot& snapshot) {
   management.answers[nvml::kGetDriverVersion.name] =
       Answer::Text(kDriverVersion);
   management.answers[nvml::kGetCudaVersion.name] = Answer::Number(kCudaVersion);
-  for (const auto& [status, words] : kNvmlErrors)
+  for (const auto& [status, words] : kNvmlErrors) {
     management.answers[Query(nvml::kErrorString.name, status)] =
         Answer::Text(words);
+  }
   for (const Card& card : cards) management.devices.push_back(NvmlDevice(card));
 
   Listing& driver =

@@ -50,9 +50,10 @@ void AddCard(const Card& card, Snapshot& snapshot) {
   AddFile(snapshot, Cat("/sys/module/", driver, "/initstate"), "live\n");
   if (model.vendor == Vendor::kNvidia) return;
 
-  if (model.vendor == Vendor::kAmd)
+  if (model.vendor == Vendor::kAmd) {
     AddFile(snapshot, folder + "mem_info_vram_total",
             Cat(card.memory_bytes(), "\n"));
+  }
   AddFolder(snapshot, Cat(folder, "drm/renderD", card.render_minor));
   for (int i = 0; i < card.options.partitions; ++i) {
     AddDeviceNode(snapshot, Cat("/dev/dri/renderD", card.render_minor + i),

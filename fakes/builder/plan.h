@@ -71,6 +71,13 @@ struct AmdNode {
   std::string features;  // ":sramecc+:xnack-", as far as it has them.
 };
 
+// What a runtime says of one of its statuses.
+struct KnownError {
+  int status;
+  std::string_view name;
+  std::string_view words;
+};
+
 inline constexpr std::string_view kCpuName = "Modelled CPU";
 inline constexpr uint32_t kCpuCores = 64;
 inline constexpr uint32_t kCpuClockMhz = 3000;

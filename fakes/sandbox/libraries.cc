@@ -44,9 +44,10 @@ int HipMajor(const LibraryRecord& record) {
   }
   const Answer* version =
       fake::FindAnswer(record.listing.answers, hip::kRuntimeGetVersion.name);
-  if (version != nullptr && version->kind == Answer::Kind::kNumber)
+  if (version != nullptr && version->kind == Answer::Kind::kNumber) {
     return static_cast<int>(
         std::clamp<uint64_t>(version->number / 10'000'000, 5, 7));
+  }
   return record.symbols && !record.symbols->contains(hip::kPropertiesR0600.name)
              ? 5
              : 6;
@@ -86,6 +87,10 @@ absl::Status WriteLibrary(const fake::Api& api, const LibraryRecord& record,
   for (const fake::Api::Export& entry : api.exports) {
     if (record.symbols && !record.symbols->contains(entry.name))
       missing.emplace_back(entry.name);
+  }
+  if (missing.empty() && Exists(fake)) {
+    tree.Link(path, fake);
+    return absl::OkStatus();
   }
   const auto original = MapFile(fake);
   if (!original.ok())
@@ -163,8 +168,9 @@ absl::Status WriteLibraries(const Snapshot& machine, const std::string& fakes,
     const std::string path = Cat(kLibraryFolder, "/", soname);
     if (absl::Status status = WriteLibrary(*api, found->second,
                                            Cat(fakes, "/", soname), path, tree);
-        !status.ok())
+        !status.ok()) {
       return status;
+    }
     tree.Link(Cat(kLibraryFolder, "/", Unversioned(soname)), soname);
     const Change link{Change::Kind::kLink, tree.top() + path};
     ReplaceRealCopies(system->loader(), api->library, link, real);

@@ -16,6 +16,7 @@ namespace gputwin::sandbox {
 namespace {
 
 using Kind = FileRecord::Kind;
+using File = StringMap<FileRecord>::value_type;
 
 constexpr std::string_view kRelease = "/proc/sys/kernel/osrelease";
 constexpr std::string_view kSoftwareFiles[] = {
@@ -45,12 +46,51 @@ std::optional<std::string> SafeTarget(std::string_view link,
   return relative + place->substr(common.size() + 1);
 }
 
+bool IsWritten(std::string_view path, const FileRecord& record) {
+  return record.error != "ENOENT" && IsNormalPath(path) &&
+         fake::IsKernelPlace(path);
+}
+
 void WriteDevice(const std::string& path, const FileRecord& record,
                  Tree& tree) {
   const bool denied = !record.access_error.value_or("").empty();
   if (!denied && record.open_error.value_or("").empty())
     return tree.Link(path, "/dev/null");
   if (!tree.NullDevice(path, denied ? 0 : 0666)) tree.File(path, "", 0);
+}
+
+bool IsListable(const FileRecord& record) {
+  return record.kind == Kind::kDirectory && record.error.empty();
+}
+
+void WriteKernelFile(const std::string& real_path, const FileRecord& record,
+                     Tree& tree) {
+  const std::string path = fake::kRootFolder + real_path;
+  if (record.kind == Kind::kDevice) {
+    WriteDevice(path, record, tree);
+  } else if (record.kind == Kind::kDirectory) {
+    record.error.empty() ? tree.Folder(path) : tree.DeniedFolder(path);
+  } else if (!record.error.empty()) {
+    tree.File(path, "", 0);
+  } else if (record.kind == Kind::kFile) {
+    tree.File(path, record.content);
+  } else if (const auto target = SafeTarget(real_path, record.content)) {
+    tree.Link(path, *target);
+  }
+}
+
+// An entry must be in one job with all below it, unless it is a plain folder
+// above `path`. "a-b" sorts between "a" and "a/b".
+bool MayStartJob(const Snapshot& machine, std::string_view path) {
+  for (size_t end = 1; end < path.size(); ++end) {
+    if (static_cast<unsigned char>(path[end]) > '/') continue;
+    const auto earlier = machine.files.find(path.substr(0, end));
+    if (earlier != machine.files.end() &&
+        (path[end] != '/' || !IsListable(earlier->second))) {
+      return false;
+    }
+  }
+  return true;
 }
 
 }  // namespace
@@ -61,27 +101,45 @@ void WriteChange(const std::string& path, const Change& change, Tree& tree) {
   if (change.kind == Change::Kind::kLink) tree.Link(path, change.content);
 }
 
-void WriteKernelFiles(const Snapshot& machine, Tree& tree) {
+bool HasNvidiaFolder(const Snapshot& machine) {
+  return std::ranges::any_of(machine.files, [](const auto& file) {
+    return fake::IsAtOrBelow(file.first, "/proc/driver/nvidia") &&
+           IsWritten(file.first, file.second);
+  });
+}
+
+Jobs KernelFileJobs(const Snapshot& machine, Tree& tree) {
+  constexpr size_t kFilesInJob = 20;
   for (const std::string_view folder : fake::kMergedFolders)
     tree.Folder(Cat(fake::kRootFolder, folder));
-  for (const auto& [real_path, record] : machine.files) {
-    if (record.error == "ENOENT" || !IsNormalPath(real_path) ||
-        !fake::IsKernelPlace(real_path))
-      continue;
-    const std::string path = fake::kRootFolder + real_path;
-    if (record.kind == Kind::kDevice) {
-      WriteDevice(path, record, tree);
-    } else if (record.kind == Kind::kDirectory) {
-      record.error.empty() ? tree.Folder(path) : tree.DeniedFolder(path);
-    } else if (!record.error.empty()) {
-      tree.File(path, "", 0);
-    } else if (record.kind == Kind::kFile) {
-      tree.File(path, record.content);
-    } else if (const auto target = SafeTarget(real_path, record.content)) {
-      tree.Link(path, *target);
-    }
+  const auto modules = machine.files.find("/sys/module");
+  if (modules == machine.files.end() || IsListable(modules->second) ||
+      !IsWritten(modules->first, modules->second)) {
+    tree.Folder(Cat(fake::kRootFolder, "/sys/module"));
   }
-  tree.Folder(Cat(fake::kRootFolder, "/sys/module"));
+  // The paths are sorted, so a folder that two jobs share lies above the first
+  // file of the later one.
+  std::vector<std::vector<const File*>> shares;
+  for (const File& file : machine.files) {
+    if (!IsWritten(file.first, file.second)) continue;
+    if (shares.empty()) {
+      shares.emplace_back();
+    } else if (shares.back().size() >= kFilesInJob &&
+               MayStartJob(machine, file.first)) {
+      shares.emplace_back();
+      tree.Folder(
+          Cat(fake::kRootFolder, file.first.substr(0, file.first.rfind('/'))));
+    }
+    shares.back().push_back(&file);
+  }
+  Jobs jobs;
+  for (std::vector<const File*>& share : shares) {
+    jobs.emplace_back([files = std::move(share)](Tree& own) {
+      for (const File* file : files)
+        WriteKernelFile(file->first, file->second, own);
+    });
+  }
+  return jobs;
 }
 
 bool IsSoftwareFile(std::string_view path) {
@@ -114,8 +172,9 @@ void AddSoftwareFiles(const Snapshot& machine, Changes& changes) {
   };
   if (const absl::StatusOr<std::string> release = files.Read(path);
       release.ok() &&
-      is_wsl(*release) != is_wsl(LocalFiles().Read(path).value_or(*release)))
+      is_wsl(*release) != is_wsl(LocalFiles().Read(path).value_or(*release))) {
     changes[path] = {Change::Kind::kFile, *release};
+  }
 }
 
 void LinkRealEntries(const std::string& folder, const std::string& original,
@@ -126,8 +185,9 @@ void LinkRealEntries(const std::string& folder, const std::string& original,
   while (const dirent* entry = listing ? readdir(listing.get()) : nullptr) {
     const std::string name = Cat("/", entry->d_name);
     if (tree.Has(copy + name) || fake::IsKernelPlace(folder + name) ||
-        changes.contains(folder + name))
+        changes.contains(folder + name)) {
       continue;
+    }
     const std::string real = original + name;
     tree.Link(copy + name, entry->d_type == DT_LNK
                                ? LocalFiles().ReadLink(real).value_or(real)

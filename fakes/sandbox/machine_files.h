@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "fakes/sandbox/jobs.h"
 #include "fakes/sandbox/tree.h"
 #include "src/snapshot/snapshot.h"
 
@@ -25,8 +26,11 @@ using Changes = StringMap<Change>;
 // Writes anything but an absence.
 void WriteChange(const std::string& path, const Change& change, Tree& tree);
 
-// Writes the machine's part of /sys, /dev and /proc below kRootFolder.
-void WriteKernelFiles(const Snapshot& machine, Tree& tree);
+// The jobs that write the machine's kernel places below kRootFolder. It makes
+// the folders that they share, kMergedFolders among them.
+Jobs KernelFileJobs(const Snapshot& machine, Tree& tree);
+// Whether those give /proc/driver/nvidia.
+bool HasNvidiaFolder(const Snapshot& machine);
 
 // Adds the few files outside those folders that tell about GPUs.
 void AddSoftwareFiles(const Snapshot& machine, Changes& changes);

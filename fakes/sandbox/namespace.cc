@@ -97,6 +97,11 @@ absl::Status BindInto(const std::string& real, const std::string& path,
 constexpr std::string_view kBoundDevices[] = {
     "full", "null", "pts", "random", "shm", "tty", "urandom", "zero"};
 
+void Mirror(std::string_view folder, Tree& tree) {
+  LinkRealEntries(std::string(folder), Cat(tree.top(), kHostFolder, folder),
+                  Cat(fake::kRootFolder, folder), {}, tree);
+}
+
 // Changes below one real folder that has no deeper folder to take them.
 class Layer {
  public:
@@ -136,8 +141,9 @@ class Layer {
       const auto wanted = StatusOf(source);
       const auto present = StatusOf(path);
       if (!wanted || !present || wanted->st_ino != present->st_ino ||
-          wanted->st_dev != present->st_dev)
+          wanted->st_dev != present->st_dev) {
         status.Update(Bind(source, path));
+      }
     }
     return status;
   }
@@ -163,8 +169,9 @@ class Layer {
     if (folder_.find_first_of(",:\\") != std::string::npos) return false;
     for (const auto& [path, change] : changes_) {
       if (change.kind == Change::Kind::kAbsent &&
-          !tree_.NullDevice(InCopy(path), 0444))
+          !tree_.NullDevice(InCopy(path), 0444)) {
         return false;
+      }
     }
     const std::string layers =
         Cat("lowerdir=", tree_.top(), copy_, ":", folder_);
@@ -216,8 +223,10 @@ absl::StatusOr<std::unique_ptr<Tree>> EnterNamespace() {
   // The tree starts at /sys, and moves into the new /dev, which is part of it.
   if (!Unshare() ||
       mount(nullptr, "/", nullptr, MS_SLAVE | MS_REC, nullptr) != 0 ||
-      mount("gputwin", "/sys", "tmpfs", MS_NOSUID, "mode=755") != 0)
+      mount("gputwin", "/sys", "tmpfs", MS_NOSUID, "mode=755,nr_inodes=0") !=
+          0) {
     return absl::UnavailableError(Failed("a mount namespace").message());
+  }
   auto tree = std::make_unique<Tree>("/sys");
   tree->Folder(fake::kRootFolder + home);
   absl::Status status = BindInto("/dev", Cat(kHostFolder, "/dev"), *tree);
@@ -229,30 +238,36 @@ absl::StatusOr<std::unique_ptr<Tree>> EnterNamespace() {
   return tree;
 }
 
+absl::StatusOr<Jobs> MirrorJobs(bool has_nvidia_folder, Tree& tree) {
+  absl::Status status = BindInto("/sys", Cat(kHostFolder, "/sys"), tree);
+  // Covering a part of /proc keeps programs from mounting a /proc of their own.
+  if (has_nvidia_folder || StatusOf("/proc/driver/nvidia")) {
+    status.Update(
+        BindInto("/proc/driver", Cat(kHostFolder, "/proc/driver"), tree));
+  }
+  if (!status.ok()) return status;
+  Jobs jobs;
+  for (const std::string_view folder : fake::kMergedFolders) {
+    if (folder == "/dev") continue;
+    jobs.emplace_back([folder](Tree& own) { Mirror(folder, own); });
+  }
+  return jobs;
+}
+
 absl::Status MountKernelFolders(Tree& tree) {
   const std::string& home = tree.top();
   const std::string root = home + fake::kRootFolder;
-  // Covering a part of /proc keeps programs from mounting a /proc of their own.
-  const bool covers_proc =
-      StatusOf("/proc/driver") &&
-      (tree.Has(Cat(fake::kRootFolder, "/proc/driver/nvidia")) ||
-       StatusOf("/proc/driver/nvidia"));
-  absl::Status status = BindInto("/sys", Cat(kHostFolder, "/sys"), tree);
-  if (covers_proc)
-    status.Update(
-        BindInto("/proc/driver", Cat(kHostFolder, "/proc/driver"), tree));
+  absl::Status status;
   for (const std::string_view device : kBoundDevices) {
     const std::string path = Cat("/dev/", device);
     const std::string real = Cat(home, kHostFolder, path);
     if (MakeMountPoint(real, fake::kRootFolder + path, tree))
       status.Update(Bind(real, path));
   }
-  for (const std::string_view folder : fake::kMergedFolders) {
-    LinkRealEntries(std::string(folder), Cat(home, kHostFolder, folder),
-                    Cat(fake::kRootFolder, folder), {}, tree);
-  }
+  Mirror("/dev", tree);
   status.Update(Bind(root + "/sys", "/sys"));
-  if (covers_proc) status.Update(Bind(root + "/proc/driver", "/proc/driver"));
+  if (tree.Has(Cat(kHostFolder, "/proc/driver")))
+    status.Update(Bind(root + "/proc/driver", "/proc/driver"));
   return status;
 }
 

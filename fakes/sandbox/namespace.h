@@ -15,7 +15,12 @@ namespace gputwin::sandbox {
 // forbidden here, and that the process sees the files that it saw before.
 absl::StatusOr<std::unique_ptr<Tree>> EnterNamespace();
 
-// Mounts the kernel files of that tree. Until then /dev lacks its real entries.
+// The jobs that give that tree's merged folders, other than /dev, the real
+// machine's entries.
+absl::StatusOr<Jobs> MirrorJobs(bool has_nvidia_folder, Tree& tree);
+
+// Then mounts those folders, which jobs may go on to fill. /dev has its real
+// entries at once, since paths to libraries may lead through it.
 absl::Status MountKernelFolders(Tree& tree);
 
 absl::Status MountChanges(const Changes& changes, Tree& tree);

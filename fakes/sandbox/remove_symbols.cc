@@ -37,8 +37,9 @@ std::optional<std::string> RemoveSymbols(
       if (start >= library.size() ||
           std::ranges::count(
               names,
-              library.substr(start, library.find('\0', start) - start)) == 0)
+              library.substr(start, library.find('\0', start) - start)) == 0) {
         continue;
+      }
       // The tables stay valid, and the name is one that no program asks for.
       if (!copy) copy.emplace(library);
       (*copy)[start] = '.';

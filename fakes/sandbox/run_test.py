@@ -137,6 +137,19 @@ class ProcessTest(simulated.TestCase):
         self.assertEqual([path.name for path in mine.iterdir()], ["file"])
         self.assertEqual((mine / "file").read_text(), "mine\n")
 
+    def test_every_file_arrives_wherever_the_work_is_divided(self):
+        # "m-x" sorts between the folder "m" and what is in it.
+        files = {}
+        for number in range(100):
+            folder = f"/sys/module/m{number:02}"
+            files[folder] = {"kind": "directory"}
+            files |= {f"{folder}{name}": f"{number}\n" for name in ["-x", ".y/z", "/a"]}
+            files |= {f"{folder}/b/{extra}": "" for extra in range(number % 3)}
+        find = "find /sys/module/m[0-9]* -type f"
+        expected = [path for path, file in files.items() if isinstance(file, str)]
+        found = self.on(self.capture(files=files), "sh", "-c", find)
+        self.assertCountEqual(self.lines(found), expected)
+
 
 class PreloadedProcessTest(ProcessTest):
     isolation = "preload"

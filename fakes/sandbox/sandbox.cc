@@ -53,17 +53,15 @@ void LeaveOuterRun() {
     std::vector<std::string_view> entries = Split(list, ":");
     if (std::erase_if(entries, [&](std::string_view entry) {
           return fake::IsAtOrBelow(entry, outer);
-        }) > 0)
+        }) > 0) {
       setenv(name, Join(entries, ":").c_str(), 1);
+    }
   }
 }
 
 bool SelectsGpus(std::string_view name) {
   return name.find('=') == name.npos &&
-         (name == "HSA_XNACK" ||
-          std::ranges::any_of(abi::kVisibilityVariables, [name](auto prefix) {
-            return name.starts_with(prefix);
-          }));
+         (name == "HSA_XNACK" || abi::IsVisibilityVariable(name));
 }
 
 // The user's wishes come first, then this process's variables, then the
@@ -102,11 +100,12 @@ class Run {
         fakes_(std::move(fakes)) {}
 
   absl::StatusOr<int> InNamespace(std::unique_ptr<Tree> tree) {
-    WriteKernelFiles(machine_, *tree);
-    absl::Status status = MountKernelFolders(*tree);
-    if (status.ok()) status = AddSoftware(*tree);
-    changes_.merge(real_libraries_);
-    if (status.ok()) status = MountChanges(changes_, *tree);
+    Jobs jobs = KernelFileJobs(machine_, *tree);
+    const absl::StatusOr<Jobs> mirrors =
+        MirrorJobs(HasNvidiaFolder(machine_), *tree);
+    if (!mirrors.ok()) return mirrors.status();
+    jobs.insert(jobs.begin(), mirrors->begin(), mirrors->end());
+    absl::Status status = RunJobs(jobs, *tree, [&] { return Mount(*tree); });
     if (!status.ok()) return status;
     Announce(*tree);
     tree.reset();
@@ -140,6 +139,13 @@ class Run {
   }
 
  private:
+  absl::Status Mount(Tree& tree) {
+    absl::Status status = MountKernelFolders(tree);
+    if (status.ok()) status = AddSoftware(tree);
+    changes_.merge(real_libraries_);
+    return status.ok() ? MountChanges(changes_, tree) : status;
+  }
+
   absl::Status AddSoftware(Tree& tree) {
     AddSoftwareFiles(machine_, changes_);
     for (const std::string_view tool : options_.tools)
@@ -148,9 +154,10 @@ class Run {
     // Scripts start these by their full paths. A real install keeps its own.
     if (changes_.contains("/opt/rocm/.info/version") &&
         !RealPath("/opt/rocm")) {
-      for (const char* tool : {"rocminfo", "rocm_agent_enumerator"})
+      for (const char* tool : {"rocminfo", "rocm_agent_enumerator"}) {
         changes_[Cat("/opt/rocm/bin/", tool)] = {Change::Kind::kLink,
                                                  executable_};
+      }
     }
     absl::Status status =
         WriteLibraries(machine_, fakes_, tree, changes_, real_libraries_);
@@ -160,8 +167,11 @@ class Run {
 
   absl::Status FillForPreload(const std::string& home) {
     Tree tree(home);
-    WriteKernelFiles(machine_, tree);
-    if (absl::Status status = AddSoftware(tree); !status.ok()) return status;
+    if (absl::Status status = RunJobs(KernelFileJobs(machine_, tree), tree,
+                                      [&] { return AddSoftware(tree); });
+        !status.ok()) {
+      return status;
+    }
     for (const std::string_view folder : fake::kMergedFolders) {
       LinkRealEntries(std::string(folder), std::string(folder),
                       Cat(fake::kRootFolder, folder), {}, tree);
@@ -227,16 +237,18 @@ absl::StatusOr<int> RunOnMachine(const Snapshot& machine,
   if (!fakes.ok()) return fakes.status();
   sandbox::LeaveOuterRun();
   if (absl::Status status = sandbox::SetVariables(machine, options);
-      !status.ok())
+      !status.ok()) {
     return status;
+  }
 
   sandbox::Run run(machine, options, *executable, *fakes);
   if (options.isolation == Isolation::kPreload) return run.WithPreload();
   auto tree = sandbox::EnterNamespace();
   if (tree.ok()) return run.InNamespace(*std::move(tree));
   if (options.isolation == Isolation::kNamespace ||
-      !absl::IsUnavailable(tree.status()))
+      !absl::IsUnavailable(tree.status())) {
     return tree.status();
+  }
   run.Say(
       Cat("note: cannot make ", tree.status().message(),
           ". Using a preloaded library instead, which does not cover static "

@@ -24,8 +24,9 @@ absl::Status Failed(std::string_view what) {
 
 bool IsNormalPath(std::string_view path) {
   if (!path.starts_with('/') || path.size() >= PATH_MAX ||
-      path.find('\0') != path.npos)
+      path.find('\0') != path.npos) {
     return false;
+  }
   while (!path.empty()) {
     const std::string_view name = path.substr(1, path.find('/', 1) - 1);
     if (name.empty() || name == "." || name == "..") return false;
@@ -41,6 +42,20 @@ Tree::Tree(std::string top)
   Check(folder_ >= 0, "");
 }
 
+Tree::Tree(const Tree& trunk)
+    : top_(trunk.top_),
+      folder_(fcntl(trunk.folder_, F_DUPFD_CLOEXEC, 0)),
+      umask_(0),
+      is_folder_(trunk.is_folder_),
+      status_(trunk.status_) {
+  Check(folder_ >= 0, "");
+}
+
+void Tree::Merge(const Tree& branch) {
+  status_.Update(branch.status_);
+  has_denied_ |= branch.has_denied_;
+}
+
 Tree::~Tree() {
   umask(umask_);
   if (folder_ >= 0) close(folder_);
@@ -52,11 +67,11 @@ void Tree::Check(bool succeeded, std::string_view path) {
 
 bool Tree::Claim(const std::string& path, bool is_folder) {
   if (!status_.ok() || !IsNormalPath(path)) return false;
-  if (const std::string_view parent(path.data(), path.rfind('/'));
+  if (const std::string parent = path.substr(0, path.rfind('/'));
       !parent.empty()) {
     auto found = is_folder_.find(parent);
     if (found == is_folder_.end()) {
-      Folder(std::string(parent));
+      Folder(parent);
       found = is_folder_.find(parent);
     }
     if (!status_.ok() || found == is_folder_.end() || !found->second)

@@ -7,6 +7,7 @@
 
 #include <string>
 #include <string_view>
+#include <unordered_map>
 
 #include "absl/status/status.h"
 #include "src/snapshot/snapshot.h"
@@ -27,15 +28,20 @@ class Tree {
  public:
   // `top` is an empty folder.
   explicit Tree(std::string top);
-  Tree(const Tree&) = delete;
+
   Tree& operator=(const Tree&) = delete;
   ~Tree();
+
+  // A second writer, for another thread and for other entries.
+  Tree Branch() const { return *this; }
+  // Takes over a branch's failure and denials, but does not learn its entries.
+  void Merge(const Tree& branch);
 
   const std::string& top() const { return top_; }
   void MovedTo(std::string top) { top_ = std::move(top); }
   // The first failure.
   const absl::Status& status() const { return status_; }
-  bool Has(std::string_view path) const { return is_folder_.contains(path); }
+  bool Has(const std::string& path) const { return is_folder_.contains(path); }
   // Whether an entry was made that is to refuse access.
   bool has_denied() const { return has_denied_; }
 
@@ -50,13 +56,15 @@ class Tree {
   bool NullDevice(const std::string& path, mode_t mode);
 
  private:
+  Tree(const Tree& trunk);
+
   bool Claim(const std::string& path, bool is_folder);
   void Check(bool succeeded, std::string_view path);
 
   std::string top_;
   const int folder_;
   const mode_t umask_;
-  StringMap<bool> is_folder_;
+  std::unordered_map<std::string, bool> is_folder_;
   bool has_denied_ = false;
   absl::Status status_;
 };

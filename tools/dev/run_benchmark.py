@@ -22,16 +22,29 @@ DEVICE = re.compile(r"/sys(/devices/(?:virtual/kfd/kfd|pci[^/]+/[^/]+))/(.+)")
 
 
 def umockdev_description(capture: Path) -> str:
-    """The text files of a capture's devices. Its links and nodes are left out."""
+    """A capture's devices with their files and links, and its device nodes.
+
+    umockdev has no form for /proc/driver, /sys/module or the libraries, so it does less.
+    """
     devices: dict[str, str] = {}
     for path, record in json.loads(capture.read_text())["files"].items():
+        kind = record.get("kind") if isinstance(record, dict) else "text"
+        if kind == "device":
+            node = path.removeprefix("/dev/")
+            place = "/devices/virtual/misc/" + Path(node).name
+            devices[place] = (
+                f"P: {place}\nN: {node}\nE: SUBSYSTEM=misc\nE: DEVNAME={path}\n"
+            )
         found = DEVICE.fullmatch(path)
-        if not found or isinstance(record, dict) or found[2] == "uevent":
+        if not found or kind not in ("text", "link") or found[2] == "uevent":
             continue
-        text = record if isinstance(record, str) else "\n".join([*record, ""])
         subsystem = "kfd" if "kfd" in found[1] else "pci"
         devices.setdefault(found[1], f"P: {found[1]}\nE: SUBSYSTEM={subsystem}\n")
-        devices[found[1]] += f"A: {found[2]}=" + text.replace("\n", "\\n") + "\n"
+        if kind == "link":
+            devices[found[1]] += f"L: {found[2]}={record['content']}\n"
+        else:
+            text = record if isinstance(record, str) else "\n".join([*record, ""])
+            devices[found[1]] += f"A: {found[2]}=" + text.replace("\n", "\\n") + "\n"
     return "\n".join(devices.values())
 
 
