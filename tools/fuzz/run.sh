@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Fuzzes the parsers with libFuzzer and AddressSanitizer, all at once.
+# Fuzzes the parsers with libFuzzer and AddressSanitizer, one on each processor.
 #
 #   tools/fuzz/run.sh [SECONDS [TARGET...]]     (default: 600, all targets)
 #
@@ -20,22 +20,19 @@ EXTRA_PACKAGES="clang-22 libclang-rt-22-dev" "${bazel[@]}" build --config=fuzz /
 install "$("${bazel[@]}" info --config=fuzz bazel-bin)/tools/fuzz/fuzzer" "$work/fuzzer"
 "${bazel[@]}" shutdown
 
-declare -A running
-for target in "${targets[@]}"; do
+fuzz() {
+  local target=$1
   mkdir -p "$work/$target"
-  GPUTWIN_FUZZ_TARGET=$target "$work/fuzzer" -max_total_time="$seconds" -timeout=60 \
+  if GPUTWIN_FUZZ_TARGET=$target "$work/fuzzer" -max_total_time="$seconds" -timeout=60 \
     -print_final_stats=1 -artifact_prefix="$work/$target-" "$work/$target" \
-    "testdata/fuzz/$target" &>"$work/$target.log" &
-  running[$target]=$!
-done
-
-status=0
-for target in "${targets[@]}"; do
-  if wait "${running[$target]}"; then
+    "testdata/fuzz/$target" &>"$work/$target.log"; then
     echo "$target: $(awk '/number_of_executed_units/ { print $2 }' "$work/$target.log") inputs"
   else
     echo "$target: FAILED; see $work/$target.log"
-    status=1
+    return 1
   fi
-done
-exit "$status"
+}
+export -f fuzz
+export seconds work
+# shellcheck disable=SC2016 # The inner shell expands it.
+printf '%s\n' "${targets[@]}" | xargs -P "$(nproc)" -n 1 bash -c 'fuzz "$1"' -
