@@ -109,6 +109,16 @@ TEST(KfdTest, CutVersionIsNoTarget) {
                                            HasCode("kfd-node-malformed")));
 }
 
+TEST(KfdTest, CutAddressIsUnknownAndNoOtherAddress) {
+  const ProbeResult result =
+      Ask("kfd",
+          WithFiles(kNodes, {{"1/properties",
+                              "gfx_target_version 110000\nlocation_id 76"}}));
+  ASSERT_THAT(result.devices, ElementsAre(HasTarget("gfx1100")));
+  EXPECT_EQ(result.devices[0].pci_address(), "");
+  EXPECT_THAT(result.findings, ElementsAre(HasCode("property-unreadable")));
+}
+
 TEST(KfdTest, TouchesNoDeviceNodeAndStartsNoProbe) {
   const SimulatedHost machine(Machine({"mi300x"}));
   MockHost host(machine);

@@ -58,6 +58,20 @@ void Identify(const KfdProperties& properties, Device& gpu) {
   }
 }
 
+// Removes a last line that has no end and tells which GPU this is. The kernel
+// writes none of those last, so the file was cut, perhaps inside the number.
+bool DropCutIdentity(std::string& text) {
+  const size_t start = text.find_last_of("\r\n") + 1;
+  const std::string_view line = std::string_view(text).substr(start);
+  for (const std::string_view key : {"device_id ", "location_id ", "domain ",
+                                     "drm_render_minor ", "unique_id "}) {
+    if (!line.starts_with(key)) continue;
+    text.resize(start);
+    return true;
+  }
+  return false;
+}
+
 void ReadNode(const FileSystem& files, const std::string& nodes,
               uint64_t number, const BackendOptions& options,
               ProbeResult& result) {
@@ -80,6 +94,10 @@ void ReadNode(const FileSystem& files, const std::string& nodes,
                   text.status(), severity);
   }
 
+  if (DropCutIdentity(*text)) {
+    report(kPropertyUnreadable, absl::DataLossError("it ends inside a line"),
+           Severity::kNote);
+  }
   const KfdProperties properties(*std::move(text));
   const std::optional<uint64_t> version = properties.Get("gfx_target_version");
   const std::optional<uint64_t> simds = properties.Get("simd_count");

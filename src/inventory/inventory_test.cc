@@ -248,5 +248,16 @@ TEST(CompareTest, NamesDevicesLibrariesAndVariables) {
                   Difference{"variable CUDA_HOME", "unset", "\"/x\""}));
 }
 
+TEST(SurveyTest, MigInstanceAndItsGpuAreOneWithoutAnAddress) {
+  for (const char* fault : {"call-fails:cuDeviceGetPCIBusId",
+                            "call-fails:nvmlDeviceGetPciInfo_v3"}) {
+    Snapshot machine = MachineBuilder().AddGpu("a100", {.mig = true}).Build();
+    ASSERT_EQ(ApplyFault(fault, machine), absl::OkStatus());
+    EXPECT_THAT(Survey(SimulatedHost(machine)).devices,
+                ElementsAre(HasTarget("sm_80")))
+        << fault;
+  }
+}
+
 }  // namespace
 }  // namespace gputwin

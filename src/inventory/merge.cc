@@ -69,7 +69,11 @@ bool CouldBeSame(const Device& a, const Device& b) {
   const auto unknown = [](const std::string& x, const std::string& y) {
     return x.empty() || y.empty();
   };
-  return unknown(Address(a), Address(b)) && unknown(Uuid(a), Uuid(b)) &&
+  // Under MIG, CUDA has the instance's UUID and NVML the GPU's.
+  const bool mig =
+      a.facts.Get(fact::kMig) == true || b.facts.Get(fact::kMig) == true;
+  return unknown(Address(a), Address(b)) &&
+         (mig || unknown(Uuid(a), Uuid(b))) &&
          (unknown(a.target(), b.target()) || a.target() == b.target());
 }
 
