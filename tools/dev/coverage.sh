@@ -19,6 +19,7 @@ objects=$root/bazel-out/k8-fastbuild/bin
 
 cd "$root"
 # Generated files, under bazel-out, do not count: they are the fakes' export stubs.
+# Code that forks can give a branch a negative count, which gcovr takes for a parse error.
 gcovr -j "$(nproc)" --root . --filter '(.*/)?(src|fakes)/' --exclude '.*_test\.cc' --exclude '/usr/' \
-  --exclude '.*/bin/fakes/shared/lib' \
+  --exclude '.*/bin/fakes/shared/lib' --gcov-ignore-parse-errors \
   --object-directory . --print-summary --fail-under-line 90 "$@" "$objects"
