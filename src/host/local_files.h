@@ -31,10 +31,15 @@ absl::StatusOr<std::unique_ptr<MappedFile>> MapFile(const std::string& path);
 absl::StatusOr<std::string> ReadLocalFile(const std::string& path,
                                           size_t limit);
 
-// Replaces `path` with `bytes`, or on any failure leaves it as it was. A path
-// that is no regular file, such as /dev/stdout, is written to directly.
+// Replaces the file to which `path` leads with `bytes`, or on any failure
+// leaves it as it was. Links stay as they are. A device, a pipe or a file that
+// is open already is written to directly, and loses nothing that it holds.
 absl::Status WriteFileAtomically(const std::string& path,
                                  std::string_view bytes);
+
+// Whether a path stands for a file that a process has open, as /dev/stdout and
+// /proc/self/fd/3 do. Linux only.
+bool NamesOpenFile(const std::string& path);
 
 enum class Stream { kOutput, kError };
 

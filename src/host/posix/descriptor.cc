@@ -3,11 +3,32 @@
 #include <poll.h>
 
 #include <cerrno>
+#include <csignal>
 #include <span>
 
 #include "src/host/errors.h"
 
 namespace gputwin::posix {
+
+namespace {
+
+class IgnoredSignal {
+ public:
+  explicit IgnoredSignal(int number) : number_(number) {
+    struct sigaction ignore{};
+    ignore.sa_handler = SIG_IGN;
+    sigaction(number_, &ignore, &before_);
+  }
+  IgnoredSignal(const IgnoredSignal&) = delete;
+  IgnoredSignal& operator=(const IgnoredSignal&) = delete;
+  ~IgnoredSignal() { sigaction(number_, &before_, nullptr); }
+
+ private:
+  const int number_;
+  struct sigaction before_{};
+};
+
+}  // namespace
 
 absl::Status LastError() { return OsErrorFromNumber(errno); }
 
@@ -36,6 +57,8 @@ absl::StatusOr<std::string> ReadAll(int descriptor, size_t limit,
 }
 
 absl::Status WriteAll(int descriptor, std::string_view bytes) {
+  const IgnoredSignal closed_pipe(SIGPIPE);
+  const IgnoredSignal too_large(SIGXFSZ);
   while (!bytes.empty()) {
     const ssize_t size = write(descriptor, bytes.data(), bytes.size());
     if (size >= 0) {

@@ -41,6 +41,7 @@ absl::Status LastError();
 absl::StatusOr<std::string> ReadAll(int descriptor, size_t limit,
                                     bool in_sysfs = false);
 
+// A closed pipe and the limit on a file's size give errors, and no signal.
 absl::Status WriteAll(int descriptor, std::string_view bytes);
 
 }  // namespace gputwin::posix

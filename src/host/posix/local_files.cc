@@ -6,8 +6,6 @@
 #include <sys/stat.h>
 
 #include <climits>
-#include <csignal>
-#include <cstdio>
 #include <cstdlib>
 
 #include "src/host/errors.h"
@@ -38,45 +36,6 @@ class Mapping final : public MappedFile {
   void* start_;
   size_t size_;
 };
-
-// Turns the signals that a write can raise into errors, for the whole process.
-absl::Status WriteWithoutSignals(int descriptor, std::string_view bytes) {
-  signal(SIGPIPE, SIG_IGN);
-  signal(SIGXFSZ, SIG_IGN);
-  return posix::WriteAll(descriptor, bytes);
-}
-
-absl::Status WriteAndSync(const Descriptor& file, std::string_view bytes) {
-  if (!file.is_open()) return LastError();
-  absl::Status status = WriteWithoutSignals(file.get(), bytes);
-  if (status.ok() && fsync(file.get()) != 0 && errno != EINVAL)
-    return LastError();
-  return status;
-}
-
-// Writes a file that gets its name only once it is whole, so that not even a
-// kill leaves a part behind. Where the file system cannot do that, it writes
-// under the name directly.
-absl::Status WriteNewFile(const std::string& path, std::string_view bytes,
-                          mode_t mode) {
-  const std::string folder =
-      Contains(path, "/") ? Cat(DirName(path), "/") : ".";
-  const Descriptor unnamed(
-      open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode));
-  if (unnamed.is_open()) {
-    if (absl::Status status = WriteAndSync(unnamed, bytes); !status.ok())
-      return status;
-    const std::string self = Cat("/proc/self/fd/", unnamed.get());
-    if (linkat(AT_FDCWD, self.c_str(), AT_FDCWD, path.c_str(),
-               AT_SYMLINK_FOLLOW) == 0) {
-      return absl::OkStatus();
-    }
-  }
-  return WriteAndSync(
-      Descriptor(
-          open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode)),
-      bytes);
-}
 
 int DescriptorOf(Stream stream) {
   return stream == Stream::kOutput ? STDOUT_FILENO : STDERR_FILENO;
@@ -113,29 +72,9 @@ absl::StatusOr<std::string> ReadLocalFile(const std::string& path,
   return posix::ReadAll(file.get(), limit);
 }
 
-absl::Status WriteFileAtomically(const std::string& path,
-                                 std::string_view bytes) {
-  struct stat status{};
-  const bool exists = stat(path.c_str(), &status) == 0;
-  if (exists && !S_ISREG(status.st_mode)) {
-    return WriteAndSync(Descriptor(open(path.c_str(), O_WRONLY | O_CLOEXEC)),
-                        bytes);
-  }
-  char real[PATH_MAX];  // A link keeps pointing to the file.
-  const std::string target =
-      exists && realpath(path.c_str(), real) != nullptr ? real : path;
-  const std::string temporary = Cat(target, ".", getpid(), ".part");
-  absl::Status written =
-      WriteNewFile(temporary, bytes, exists ? status.st_mode & 0777 : 0666);
-  if (written.ok() && rename(temporary.c_str(), target.c_str()) != 0)
-    written = LastError();
-  if (!written.ok()) unlink(temporary.c_str());
-  return written;
-}
-
 absl::Status WriteStream(Stream stream, std::string_view bytes) {
   return bytes.empty() ? absl::OkStatus()
-                       : WriteWithoutSignals(DescriptorOf(stream), bytes);
+                       : posix::WriteAll(DescriptorOf(stream), bytes);
 }
 
 bool IsTerminal(Stream stream) { return isatty(DescriptorOf(stream)) == 1; }

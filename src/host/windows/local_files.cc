@@ -41,6 +41,16 @@ absl::Status WriteNewFile(const std::wstring& path, std::string_view bytes) {
   return status.ok() && !FlushFileBuffers(file) ? LastError() : status;
 }
 
+// The file to which a path leads, or the path itself if none is there.
+std::wstring FollowLinks(const std::string& path) {
+  const Handle file = windows::OpenExisting(path, 0);
+  if (!file) return windows::NativePath(path);
+  const std::wstring target = windows::Filled([&](wchar_t* buffer, DWORD size) {
+    return GetFinalPathNameByHandleW(file.get(), buffer, size, 0);
+  });
+  return target.empty() ? windows::NativePath(path) : target;
+}
+
 HANDLE HandleOf(Stream stream) {
   return GetStdHandle(stream == Stream::kOutput ? STD_OUTPUT_HANDLE
                                                 : STD_ERROR_HANDLE);
@@ -89,12 +99,12 @@ absl::Status WriteFileAtomically(const std::string& path,
     const Handle device = windows::OpenExisting(path, GENERIC_WRITE);
     return device ? WriteAll(device.get(), bytes) : LastError();
   }
+  const std::wstring target = FollowLinks(path);
   const std::wstring temporary =
-      windows::NativePath(Cat(path, ".", GetCurrentProcessId(), ".part"));
+      target + windows::Wide(Cat(".", GetCurrentProcessId(), ".part"));
   absl::Status written = WriteNewFile(temporary, bytes);
-  if (written.ok() &&
-      !MoveFileExW(temporary.c_str(), windows::NativePath(path).c_str(),
-                   MOVEFILE_REPLACE_EXISTING)) {
+  if (written.ok() && !MoveFileExW(temporary.c_str(), target.c_str(),
+                                   MOVEFILE_REPLACE_EXISTING)) {
     written = LastError();
   }
   if (!written.ok()) DeleteFileW(temporary.c_str());
