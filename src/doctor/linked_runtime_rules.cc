@@ -64,8 +64,10 @@ Resolution Resolve(const Examination& exam, const Binary& binary,
   }
   const std::string variable =
       exam.host().environment().Get("LD_LIBRARY_PATH").value_or("");
+  const std::string_view folder = DirName(installed);
   if (!installed.empty() &&
-      std::ranges::count(Split(variable, ":"), DirName(installed)) > 0) {
+      std::ranges::count(Split(variable, ":"),
+                         folder.substr(0, folder.find("/glibc-hwcaps/"))) > 0) {
     return {installed, "LD_LIBRARY_PATH"};
   }
   const std::string in_runpath =

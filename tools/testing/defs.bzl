@@ -30,7 +30,7 @@ def script_test(name, needs = [], data = [], deps = [], env = {}, tags = [], siz
     native.py_test(
         name = name,
         size = size,
-        srcs = [name + ".py"],
+        srcs = [kwargs.get("main", name + ".py")],
         data = data + ["//tools:gputwin"],
         env = variables | env,
         # Bazel cannot see outside material change, so these results are never cached.

@@ -18,9 +18,9 @@ class Files final : public FileSystem {
   absl::Status CheckOpen(const std::string& path) const override;
 };
 
-// Searches as glibc's loader does (LD_LIBRARY_PATH, its cache, its default
-// folders), but without loading, so that a machine with no vendor library costs
-// no child process.
+// Searches as glibc's loader does (LD_LIBRARY_PATH, its cache and its default
+// folders, each with glibc-hwcaps), but without loading, so that a machine with
+// no vendor library costs no child process.
 class Loader final : public DynamicLoader {
  public:
   absl::StatusOr<std::vector<std::string>> Find(

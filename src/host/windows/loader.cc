@@ -34,6 +34,10 @@ std::vector<std::string> SearchFolders(bool part_of_rocm) {
   for (const std::string_view folder : Split(path, ";"))
     folders.emplace_back(folder);
   folders.push_back(Narrow(SystemFolder()));
+  for (const char* variable : {"VIRTUAL_ENV", "CONDA_PREFIX"}) {
+    if (const auto python = environment.Get(variable); python && part_of_rocm)
+      folders.push_back(*python + "/Lib/site-packages/_rocm_sdk_core/bin");
+  }
   for (std::string& folder : folders) std::erase(folder, '"');
   std::erase_if(folders, std::not_fn(IsAbsolute));
   return folders;

@@ -1,0 +1,21 @@
+// The library folders of ROCm installs that the system's loader may not know.
+
+#ifndef GPUTWIN_SRC_HOST_POSIX_ROCM_FOLDERS_H_
+#define GPUTWIN_SRC_HOST_POSIX_ROCM_FOLDERS_H_
+
+#include <string>
+#include <vector>
+
+namespace gputwin::posix {
+
+// Those of the installs that ROCM_PATH and HIP_PATH name, then of /opt/rocm,
+// then of the others in /opt, newest first. Some may not exist.
+std::vector<std::string> RocmFolders();
+
+// Those of AMD's rocm-sdk-core package, in the Python environments that are
+// active or on PATH, and in the user's own packages.
+std::vector<std::string> PipRocmFolders();
+
+}  // namespace gputwin::posix
+
+#endif  // GPUTWIN_SRC_HOST_POSIX_ROCM_FOLDERS_H_
