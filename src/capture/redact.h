@@ -5,10 +5,11 @@
 
 namespace gputwin {
 
-// Replaces host and user names, home folders, serial numbers and UUIDs, in raw
-// bytes too. Equal values stay equal and distinct ones distinct in every
-// spelling, and a prefix of a UUID in a variable selects the same GPUs as
-// before. A second redaction changes nothing.
+// Makes a snapshot fit for a public bug report. It keeps only the variables,
+// log lines and parts of paths that are known to concern GPUs, and replaces
+// names and UUIDs, in raw bytes too. Equal values stay equal and distinct ones
+// distinct in every spelling, and a prefix of a UUID in a variable selects the
+// same GPUs as before. A second redaction changes nothing.
 Snapshot Redact(Snapshot snapshot);
 
 }  // namespace gputwin

@@ -7,18 +7,57 @@
 namespace gputwin {
 namespace {
 
-constexpr size_t kMaxLines = 2000;
+constexpr std::string_view kDrivers[] = {
+    "NVRM",           "amdgpu",        "amdkcl",          "amdkfd",
+    "i915",           "kfd",           "nouveau",         "nova-core",
+    "NovaCore",       "nvidia",        "nvidia-drm",      "nvidia-gpu",
+    "nvidia-modeset", "nvidia-nvlink", "nvidia-nvswitch", "nvidia-peermem",
+    "nvidia-uvm",     "nvidia_drm",    "nvidia_modeset",  "nvidia_peermem",
+    "nvidia_uvm",     "radeon",        "vfio-pci",        "xe"};
 
-// "<6>[  1.5] text" and "[Mon Jan  5 10:00:00 2026] text" give "text".
-std::string_view WithoutStamp(std::string_view line) {
+// "<6>[  1.5][  T7] text" and "[Mon Jan  5 10:00:00 2026] text" give "text". A
+// line that a program wrote into the log, with a priority above 7, gives "".
+std::string_view KernelMessage(std::string_view line) {
   line = Trim(line);
-  if (line.starts_with('<')) line.remove_prefix(line.find('>') + 1);
-  const size_t close = line.find(']');
-  if (line.starts_with('[') && close != std::string_view::npos && close > 1 &&
-      line[close - 1] >= '0' && line[close - 1] <= '9') {
-    line.remove_prefix(close + 1);
+  if (line.starts_with('<')) {
+    const size_t end = line.find('>');
+    if (ParseNumber(line.substr(1, end - 1)) > 7) return "";
+    line = Trim(line.substr(end + 1));
   }
-  return Trim(line);
+  while (line.starts_with('[') && !line.starts_with("[drm")) {
+    const size_t close = line.find(']');
+    if (close == line.npos || !IsDigits(line.substr(close - 1, 1))) break;
+    line = Trim(line.substr(close + 1));
+  }
+  return line;
+}
+
+// A driver signs a line "NAME: ", "NAME ADDRESS: ", "kfd kfd: " or
+// "NVRM FUNCTION: ".
+bool IsSignedByDriver(std::string_view message) {
+  const size_t end = message.find(": ");
+  if (end == message.npos) return false;
+  const std::vector<std::string_view> words =
+      Split(message.substr(0, end), " ");
+  if (words.empty() || words.size() > 2) return false;
+  std::string_view name = words[0];
+  if (name.starts_with("nvidia-nvswitch"))
+    name = "nvidia-nvswitch";  // Numbered.
+  return std::ranges::count(kDrivers, name) > 0 &&
+         (words.size() == 1 || words[1] == name || name == "NVRM" ||
+          std::ranges::count(words[1], ':') == 2);
+}
+
+bool IsGpuMessage(std::string_view message) {
+  if (message.starts_with("[drm")) {
+    return std::ranges::any_of(Split(message, " :[]_"), [](auto word) {
+      return std::ranges::count(kDrivers, word) > 0;
+    });
+  }
+  return IsSignedByDriver(message) ||
+         message.starts_with("Loading of unsigned module") ||
+         (message.starts_with("Lockdown: ") &&
+          Contains(message, ": unsigned module loading"));
 }
 
 }  // namespace
@@ -34,27 +73,11 @@ bool IsGpuLibrary(std::string_view path) {
 }
 
 std::string GpuLinesOfKernelLog(std::string_view log) {
-  constexpr std::string_view kWords[] = {"amdgpu",
-                                         "kfd",
-                                         "radeon",
-                                         "NVRM",
-                                         "nvidia",
-                                         "nouveau",
-                                         "i915",
-                                         "xe 0000:",
-                                         "vfio-pci",
-                                         "unsigned module",
-                                         "module verification failed"};
   std::string kept;
-  size_t count = 0;
-  for (const std::string_view whole : Split(log, "\n")) {
-    const std::string_view line = WithoutStamp(whole);
-    if (std::ranges::none_of(
-            kWords, [line](auto word) { return Contains(line, word); })) {
-      continue;
-    }
-    Append(kept, line, "\n");
-    if (++count == kMaxLines) break;
+  for (const std::string_view line : Split(log, "\n")) {
+    if (const std::string_view message = KernelMessage(line);
+        IsGpuMessage(message))
+      Append(kept, message, "\n");
   }
   return kept;
 }

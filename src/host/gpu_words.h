@@ -12,9 +12,9 @@ namespace gputwin {
 // Whether a shared library belongs to a GPU runtime or driver.
 bool IsGpuLibrary(std::string_view path);
 
-// The GPU drivers' lines of a kernel log, without priorities and time stamps.
-// Of a long log the first 2,000 are kept, since drivers mostly fail as they
-// start.
+// The lines of a kernel log that the GPU drivers wrote themselves, and the
+// kernel's refusals of unsigned modules, without priorities and time stamps.
+// Another line is left out even if it mentions a driver.
 std::string GpuLinesOfKernelLog(std::string_view log);
 
 }  // namespace gputwin

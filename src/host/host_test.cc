@@ -75,19 +75,22 @@ TEST_F(FolderTest, OversizedFileIsRefused) {
 }
 
 TEST_F(FolderTest, SearchTakesVersionedNamesFromEachFolderInTurn) {
+  const std::string first = Write("a/libgputwin_test.so.1", "");
   const std::string second = Write("b/libgputwin_test.so.2", "");
-  const std::string first = Write("a/libgputwin_test.so", "");
+  const std::string bare = Write("a/libgputwin_test.so", "");
   const std::string in_rocm = Write("rocm/lib/libgputwin_test.so.2", "");
-  fs::create_symlink("libgputwin_test.so.2", root_ / "b/libgputwin_test.so");
   setenv("LD_LIBRARY_PATH",
-         Cat(root_.string(), "/a::", root_.string(), "/b").c_str(), 1);
+         Cat(root_.string(), "/a:", root_.string(), "/b").c_str(), 1);
   setenv("ROCM_PATH", (root_ / "rocm").c_str(), 1);
-  constexpr std::string_view kNames[] = {"libgputwin_test.so.2",
-                                         "libgputwin_test.so"};
+  constexpr std::string_view kNames[] = {
+      "libgputwin_test.so.2", "libgputwin_test.so.1", "libgputwin_test.so"};
   const auto host = NewSystemHost();
   EXPECT_THAT(*host->loader().Find(kNames, false), ElementsAre(first, second));
   EXPECT_THAT(*host->loader().Find(kNames, true),
               ElementsAre(first, second, in_rocm));
+  fs::remove(first);
+  fs::remove(second);
+  EXPECT_THAT(*host->loader().Find(kNames, false), ElementsAre(bare));
 }
 
 TEST(LoaderCacheTest, FindsTheCLibraryInTheRealCache) {
@@ -208,6 +211,28 @@ TEST(KernelLogTest, KeepsGpuLinesWithoutStamps) {
   EXPECT_EQ(GpuLinesOfKernelLog("<6>[    1.5] usb 1-1: new device\n<3>[    "
                                 "2.25] [drm] amdgpu: failed\n"),
             "[drm] amdgpu: failed\n");
+}
+
+TEST(KernelLogTest, KeepsOnlyWhatDriversWrote) {
+  for (const std::string line :
+       {"NVRM: Xid (PCI:0000:01:00): 79", "xe 0000:03:00.0: [drm] reset",
+        "[drm:gt_init [i915]] *ERROR* failed", "kfd kfd: amdgpu: added device",
+        "nvidia-nvswitch2: open", "nvidia: module verification failed",
+        "Lockdown: modprobe: unsigned module loading is restricted"}) {
+    EXPECT_EQ(GpuLinesOfKernelLog("[  1.5][  T7] " + line), line + "\n");
+  }
+  EXPECT_EQ(
+      GpuLinesOfKernelLog("Command line: ip=1.2.3.4 nvidia-drm.modeset=1\n"
+                          "audit: comm=\"nvidia-smi\"\n"
+                          "nvidia-persistenced: started by ann\n"
+                          "<14>[  1.5] nvidia: written by a program\n"),
+      "");
+}
+
+TEST(KernelLogTest, KeepsEveryLineOfALongLog) {
+  std::string log;
+  for (int line = 0; line < 5000; ++line) Append(log, "amdgpu: ", line, "\n");
+  EXPECT_TRUE(GpuLinesOfKernelLog(log) == log);
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ constexpr Flag kFlags[] = {
      "where to write: compressed if it ends in .gz, standard output for -",
      "o"},
     {"no-redact", "",
-     "keep host and user names, home paths, serial numbers and UUIDs"},
+     "keep names, whole paths, serial numbers, UUIDs and more variables"},
 };
 
 absl::StatusOr<Snapshot> Record(const Invocation& invocation) {

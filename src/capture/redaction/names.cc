@@ -4,7 +4,6 @@
 #include <set>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "src/host/text.h"
 
 namespace gputwin {
@@ -30,26 +29,6 @@ bool IsCommonWord(std::string_view name) {
   return name.size() < 3 || std::ranges::count(kWords, lower) > 0 ||
          name.starts_with("gfx") || name.starts_with("sm_") ||
          (IsDigits(name) && name.size() < 8);
-}
-
-// The length of the name that starts at `at`, and its kind, if what precedes it
-// tells that it is one.
-std::pair<size_t, std::string_view> LabelledName(std::string_view text,
-                                                 size_t at) {
-  const absl::string_view before = Absl(text.substr(0, at));
-  const auto until = [rest = text.substr(at)](std::string_view ends) {
-    return std::min(rest.find_first_of(ends), rest.size());
-  };
-  if (absl::EndsWith(before, "/home/")) return {until("/:;,'\" \t\n)"), "user"};
-  if (absl::EndsWith(before, "/Users/") ||
-      absl::EndsWithIgnoreCase(before, "\\Users\\")) {
-    return {until("/\\:;,'\"\n"), "user"};
-  }
-  if (absl::EndsWithIgnoreCase(before, "serial number: ") &&
-      absl::ascii_isalnum(text[at]) && !text.substr(at).starts_with("N/A")) {
-    return {until(" ,\t\n"), "serial"};
-  }
-  return {0, ""};
 }
 
 }  // namespace
@@ -84,7 +63,8 @@ void Names::Freeze() {
       fresh = number == 1 ? std::string(kind) : Cat(kind, number);
     } while (replacements_.contains(Cat(kind, " ", fresh)));
     replacements_[Cat(kind, " ", name)] = fresh;
-    if (!IsCommonWord(name)) words_.emplace(name, fresh);
+    if ((kind == "user" || kind == "host") && !IsCommonWord(name))
+      words_.emplace(name, fresh);
   }
 }
 
@@ -97,11 +77,6 @@ std::string Names::InText(std::string_view text) {
   for (size_t at = 0; at < text.size();) {
     if (at > 0 && is_letter(at - 1)) {
       result += text[at++];
-      continue;
-    }
-    if (const auto [size, kind] = LabelledName(text, at); size > 0) {
-      result += Name(text.substr(at, size), kind);
-      at += size;
       continue;
     }
     // The longest known name that is a whole word here.

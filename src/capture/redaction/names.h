@@ -1,4 +1,4 @@
-// Names of users and hosts, and serial numbers, in text.
+// Names of users, hosts, groups and files, and serial numbers.
 
 #ifndef GPUTWIN_SRC_CAPTURE_REDACTION_NAMES_H_
 #define GPUTWIN_SRC_CAPTURE_REDACTION_NAMES_H_
@@ -11,18 +11,21 @@
 
 namespace gputwin {
 
-// Use it in two passes, as Identifiers. Each name becomes "user", "host" or
-// "serial", with a number from the second on; such names stay as they are.
+// Use it in two passes over the same data. Until Freeze, each method only takes
+// note of the names that it meets. Afterwards each name becomes "user", "host",
+// "group", "private" or "serial", with a number from the second on; such names
+// stay as they are.
 class Names {
  public:
   // Text that is known to be one name.
   std::string User(std::string_view name) { return Name(name, "user"); }
   std::string Host(std::string_view name);
+  std::string Group(std::string_view name) { return Name(name, "group"); }
+  std::string File(std::string_view name) { return Name(name, "private"); }
   std::string Serial(std::string_view name) { return Name(name, "serial"); }
 
-  // Replaces the owners of home folders, serial numbers behind their label, and
-  // every known name as a word. A name that is also a word about GPUs, as the
-  // user "nvidia" is, is replaced only as the owner of a folder.
+  // Replaces every user's and host's name that stands as a word, unless it is
+  // also a word about GPUs, as the user "nvidia" is.
   std::string InText(std::string_view text);
 
   void Freeze();
