@@ -240,6 +240,7 @@ class Reader {
     if (!ExpectObject(json)) return;
     Member(json, "candidates", library.candidates);
     Member(json, "load_errors", library.load_errors);
+    Member(json, "asked_symbols", library.asked_symbols);
     Member(json, "symbols", library.symbols);
     Member(json, "mapped_files", library.mapped_files);
     Member(json, "printed", library.printed);

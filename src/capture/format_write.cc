@@ -146,6 +146,8 @@ Json Encode(const LibraryRecord& library) {
   Json object{Type::kObject};
   Put(object, "candidates", Encode(library.candidates));
   PutAny(object, "load_errors", library.load_errors);
+  if (library.asked_symbols)
+    Put(object, "asked_symbols", Array(*library.asked_symbols));
   if (library.symbols) Put(object, "symbols", Array(*library.symbols));
   PutAny(object, "mapped_files", library.mapped_files);
   if (!library.printed.empty()) Put(object, "printed", Lines(library.printed));

@@ -87,8 +87,8 @@ struct LibraryRecord {
   // The loader's message for each candidate that would not load. The first
   // candidate without one is the library described below.
   StringMap<std::string> load_errors;
-  // Which of the entry points in src/abi it exports. Unset if not recorded; a
-  // fake then exports them all.
+  // Which of `asked_symbols` it exports. Unset if not recorded; a fake then
+  // exports every function.
   std::optional<std::set<std::string, std::less<>>> symbols;
   // The real paths of the GPU libraries that were mapped once it had started.
   std::vector<std::string> mapped_files;
@@ -101,6 +101,10 @@ struct LibraryRecord {
   std::optional<Listing> listing_as_set;
   // By function: what every call to it does instead of giving its answer.
   Answers faults;
+
+  // The functions that were looked for. Unset stands for those that release
+  // 0.1.0 looked for. A fake exports a function that was not looked for.
+  std::optional<std::set<std::string, std::less<>>> asked_symbols;
 
   bool operator==(const LibraryRecord&) const = default;
 };

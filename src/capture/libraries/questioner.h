@@ -22,6 +22,7 @@ namespace gputwin {
 // The first field of each record that the probe writes, and those after it.
 namespace sweep_record {
 inline constexpr std::string_view kLoadError = "load-error";  // Path, message.
+inline constexpr std::string_view kAskedSymbols = "asked";    // Names.
 inline constexpr std::string_view kSymbols = "symbols";       // Names.
 inline constexpr std::string_view kMapped = "mapped";         // Paths.
 inline constexpr std::string_view kCount = "count";           // Of devices.
