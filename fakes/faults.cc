@@ -9,6 +9,7 @@
 #include "src/abi/hsa.h"
 #include "src/abi/nvml.h"
 #include "src/host/text.h"
+#include "src/snapshot/symbols.h"
 
 namespace gputwin {
 namespace {
@@ -153,6 +154,29 @@ absl::StatusOr<Installed> FindLibrary(std::string_view name,
       });
 }
 
+// "nvmlInit_v2" gives "nvmlInit", which is what a program's source says.
+std::string_view WithoutVersion(std::string_view function) {
+  const size_t suffix = function.rfind("_v");
+  return suffix != function.npos && IsDigits(function.substr(suffix + 2))
+             ? function.substr(0, suffix)
+             : function;
+}
+
+// Whether a fault that names one function strikes calls to another: to any
+// version of it, and to the other ways in which programs do the same. A newer
+// way can still be named alone, to test the fallback to the older one.
+bool Reaches(std::string_view named, std::string_view called) {
+  constexpr std::pair<std::string_view, std::string_view> kOtherWays[] = {
+      {"nvmlInit", "nvmlInitWithFlags"},
+      {"nvmlInitWithFlags", "nvmlInit"},
+      {"hipGetDeviceProperties", "hipGetDevicePropertiesR0000"},
+      {"hipGetDeviceProperties", "hipGetDevicePropertiesR0600"},
+      {"hipInit", "hipGetDeviceCount"},  // Most programs start HIP with this.
+      {"zeInit", "zeInitDrivers"}};
+  const std::pair both(WithoutVersion(named), WithoutVersion(called));
+  return both.first == both.second || std::ranges::count(kOtherWays, both) > 0;
+}
+
 absl::StatusOr<Installed> FindFunction(std::string_view name,
                                        Snapshot& snapshot) {
   return FindInstalled(
@@ -160,9 +184,17 @@ absl::StatusOr<Installed> FindFunction(std::string_view name,
       [name](const fake::Api& api) {
         return std::ranges::any_of(api.exports,
                                    [name](const fake::Api::Export& entry) {
-                                     return entry.name == name;
+                                     return Reaches(name, entry.name);
                                    });
       });
+}
+
+void SetFault(const Installed& library, std::string_view function,
+              const Answer& fault) {
+  for (const fake::Api::Export& entry : library.api->exports) {
+    if (Reaches(function, entry.name))
+      library.record->faults[entry.name] = fault;
+  }
 }
 
 absl::Status LibraryMissing(std::string_view name, Snapshot& snapshot) {
@@ -192,15 +224,23 @@ absl::Status LibraryStub(std::string_view name, Snapshot& snapshot) {
 absl::Status SymbolMissing(std::string_view name, Snapshot& snapshot) {
   const absl::StatusOr<Installed> library = FindFunction(name, snapshot);
   if (!library.ok()) return library.status();
-  auto& symbols = library->record->symbols;
-  if (!symbols) {
-    symbols.emplace();
-    for (const fake::Api::Export& entry : library->api->exports)
-      symbols->insert(entry.name);
+  LibraryRecord& record = *library->record;
+  if (LacksSymbol(record, name))
+    return absl::NotFoundError("the library lacks it already");
+  std::set<std::string, std::less<>> asked;
+  std::set<std::string, std::less<>> found;
+  for (const fake::Api::Export& entry : library->api->exports) {
+    asked.insert(entry.name);
+    if (entry.name != name && !LacksSymbol(record, entry.name))
+      found.insert(entry.name);
   }
-  return symbols->erase(std::string(name)) > 0
-             ? absl::OkStatus()
-             : absl::NotFoundError("the library lacks it already");
+  if (!asked.contains(name)) {
+    return absl::InvalidArgumentError(
+        "expected the exported name, with its version, such as nvmlInit_v2");
+  }
+  record.asked_symbols = std::move(asked);
+  record.symbols = std::move(found);
+  return absl::OkStatus();
 }
 
 absl::Status CallFails(std::string_view name, Snapshot& snapshot) {
@@ -209,18 +249,17 @@ absl::Status CallFails(std::string_view name, Snapshot& snapshot) {
   if (!library.ok()) return library.status();
   if (status == 0 || status > INT32_MAX)
     return absl::InvalidArgumentError("expected a status above 0");
-  library->record->faults[std::string(name)] = Answer::Status(
-      static_cast<int64_t>(status.value_or(library->api->unanswerable)));
+  SetFault(*library, name,
+           Answer::Status(static_cast<int64_t>(
+               status.value_or(library->api->unanswerable))));
   return absl::OkStatus();
 }
 
 template <Answer::Ending kEnding, int kCode>
 absl::Status CallEnds(std::string_view name, Snapshot& snapshot) {
   const absl::StatusOr<Installed> library = FindFunction(name, snapshot);
-  if (library.ok()) {
-    library->record->faults[std::string(name)] = {.ending = kEnding,
-                                                  .status = kCode};
-  }
+  if (library.ok())
+    SetFault(*library, name, {.ending = kEnding, .status = kCode});
   return library.status();
 }
 
@@ -229,11 +268,9 @@ absl::Status DriverTooOld(std::string_view, Snapshot& snapshot) {
   const absl::Status nvidia = CallFails(
       Query(abi::cuda::kInit.name, abi::cuda::kDriverMismatch), snapshot);
   if (nvidia.ok()) {
-    for (const char* function :
-         {abi::nvml::kInit.name, abi::nvml::kInitWithFlags.name}) {
-      CallFails(Query(function, abi::nvml::kVersionMismatch), snapshot)
-          .IgnoreError();
-    }
+    CallFails(Query(abi::nvml::kInit.name, abi::nvml::kVersionMismatch),
+              snapshot)
+        .IgnoreError();
     for (const auto& [path, start] :
          {std::pair("/sys/module/nvidia/version", ""),
           {"/proc/driver/nvidia/version",
@@ -242,13 +279,9 @@ absl::Status DriverTooOld(std::string_view, Snapshot& snapshot) {
         snapshot.files[path].content = Cat(start, "525.60.13\n");
     }
   }
-  bool amd = false;
-  for (const char* function :
-       {abi::hip::kInit.name, abi::hip::kGetDeviceCount.name}) {
-    amd |= CallFails(Query(function, abi::hip::kInsufficientDriver), snapshot)
-               .ok();
-  }
-  return nvidia.ok() || amd
+  const absl::Status amd = CallFails(
+      Query(abi::hip::kInit.name, abi::hip::kInsufficientDriver), snapshot);
+  return nvidia.ok() || amd.ok()
              ? absl::OkStatus()
              : absl::NotFoundError("the machine has neither CUDA nor HIP");
 }

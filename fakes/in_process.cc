@@ -25,8 +25,9 @@ fake::Runtime*& ActiveSlot(const fake::Api& api) {
 class FakeLibrary final : public Library, fake::Embedding {
  public:
   FakeLibrary(const fake::Api& api, const Snapshot& snapshot,
-              const Variables& variables)
+              const Variables& variables, bool has_large_buffers)
       : api_(api),
+        has_large_buffers_(has_large_buffers),
         record_(snapshot.libraries.find(api.library.id)->second),
         runtime_(api, snapshot.libraries, variables, *this) {
     runtime_.Load();
@@ -62,8 +63,10 @@ class FakeLibrary final : public Library, fake::Embedding {
              answer.status);
   }
   int NotRecorded(int) const override { return abi::kNotRecorded; }
+  bool HasLargeBuffers() const override { return has_large_buffers_; }
 
   const fake::Api& api_;
+  const bool has_large_buffers_;
   const LibraryRecord& record_;
   mutable fake::Runtime runtime_;
 };
@@ -102,7 +105,8 @@ absl::StatusOr<std::unique_ptr<Library>> SnapshotLoader::Open(
         });
     if (loaded == record.candidates.end() || *loaded != path) continue;
     if (printed_ != nullptr) *printed_ += record.printed;
-    return std::make_unique<FakeLibrary>(*api, snapshot_, variables_);
+    return std::make_unique<FakeLibrary>(*api, snapshot_, variables_,
+                                         has_large_buffers_);
   }
   return NotRecorded();
 }

@@ -19,10 +19,11 @@ class SnapshotLoader final : public DynamicLoader {
   // The libraries see `variables`, and append what they print to `printed`
   // unless that is null. `snapshot` must outlive this and its libraries.
   SnapshotLoader(const Snapshot& snapshot, Variables variables,
-                 std::string* printed = nullptr)
+                 std::string* printed = nullptr, bool has_large_buffers = false)
       : snapshot_(snapshot),
         variables_(std::move(variables)),
-        printed_(printed) {}
+        printed_(printed),
+        has_large_buffers_(has_large_buffers) {}
 
   absl::StatusOr<std::vector<std::string>> Find(
       std::span<const std::string_view> names,
@@ -34,6 +35,7 @@ class SnapshotLoader final : public DynamicLoader {
   const Snapshot& snapshot_;
   const Variables variables_;
   std::string* printed_;
+  const bool has_large_buffers_;  // As in Probe.
 };
 
 // Runs a probe on this thread. A fake that is to crash, hang or exit unwinds to

@@ -61,7 +61,8 @@ ProbeOutcome RunOn(const Snapshot& snapshot, const ProbeRequest& request) {
   });
   std::string printed;
   ProbeOutcome outcome = RunInProcess(
-      request, SnapshotLoader(snapshot, std::move(variables), &printed));
+      request, SnapshotLoader(snapshot, std::move(variables), &printed,
+                              request.probe.has_large_buffers));
   outcome.printed = std::move(printed);
   return outcome;
 }

@@ -13,13 +13,13 @@ Runtime& Cuda() { return ActiveRuntime(CudaApi()); }
 
 // The driver refuses every question about devices until cuInit has succeeded.
 Reply AskDevice(const char* function, int device, std::string_view query = "") {
-  return Cuda().starts == 0 ? Cuda().Refuse(function, cuda::kNotInitialized)
-                            : Cuda().AskDevice(function, device, query);
+  return !Cuda().started() ? Cuda().Refuse(function, cuda::kNotInitialized)
+                           : Cuda().AskDevice(function, device, query);
 }
 
 int Init(unsigned) {
   const Reply reply = Cuda().Ask(cuda::kInit.name);
-  if (reply.ok()) Cuda().starts = 1;
+  if (reply.ok() && !Cuda().started()) Cuda().Start();
   return reply.status();
 }
 
@@ -28,7 +28,7 @@ int DriverGetVersion(int* version) {
 }
 
 int GetCount(int* count) {
-  if (Cuda().starts == 0)
+  if (!Cuda().started())
     return Cuda().Refuse(cuda::kGetCount.name, cuda::kNotInitialized).status();
   return Cuda().Ask(cuda::kGetCount.name).Write(count, [&] {
     *count = static_cast<int>(Cuda().devices().size());
@@ -36,7 +36,7 @@ int GetCount(int* count) {
 }
 
 int DeviceGet(int* device, int index) {
-  if (Cuda().starts == 0)
+  if (!Cuda().started())
     return Cuda().Refuse(cuda::kDeviceGet.name, cuda::kNotInitialized).status();
   return Cuda().Check(cuda::kDeviceGet.name, index).Write(device, [&] {
     *device = index;

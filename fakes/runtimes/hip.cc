@@ -9,8 +9,7 @@ namespace {
 
 namespace hip = abi::hip;
 
-// A runtime that writes more than its caller's struct is replayed as it was.
-constexpr size_t kMaxPropertiesSize = 1 << 16;
+constexpr size_t kLargeBufferSize = 1 << 16;
 
 Runtime& Hip() { return ActiveRuntime(HipApi()); }
 
@@ -36,11 +35,22 @@ int DeviceGet(int* device, int index) {
   });
 }
 
-template <const hip::GetProperties& kEntry>
+// Some real runtimes write more than the struct that the header declares. That
+// is replayed only to callers that have the room.
+template <const hip::GetProperties& kEntry, hip::Layout kLayout>
 int GetProperties(void* properties, int device) {
-  return Hip()
-      .AskDevice(kEntry.name, device)
-      .Bytes(properties, kMaxPropertiesSize);
+  const Reply reply = Hip().AskDevice(kEntry.name, device);
+  if (reply.ok() && Hip().embedding().HasLargeBuffers()) {
+    return reply.Bytes(properties,
+                       std::min(reply.answer().data.size(), kLargeBufferSize));
+  }
+  const int status =
+      reply.Bytes(properties, kLayout == hip::Layout::kR0000 ? hip::kR0000Size
+                                                             : hip::kR0600Size);
+  if (status != abi::kSuccess) return status;
+  for (const hip::Field& text : {hip::kName, hip::kGcnArchName})
+    static_cast<char*>(properties)[text.offset(kLayout) + text.size - 1] = '\0';
+  return status;
 }
 
 int GetAttribute(int* value, int attribute, int device) {
@@ -80,9 +90,11 @@ const Api& HipApi() {
       {hip::kRuntimeGetVersion, RuntimeGetVersion},
       {hip::kDriverGetVersion, DriverGetVersion},
       {hip::kDeviceGet, DeviceGet},
-      {hip::kPropertiesR0600, GetProperties<hip::kPropertiesR0600>},
-      {hip::kPropertiesR0000, GetProperties<hip::kPropertiesR0000>},
-      {hip::kProperties, GetProperties<hip::kProperties>},
+      {hip::kPropertiesR0600,
+       GetProperties<hip::kPropertiesR0600, hip::Layout::kR0600>},
+      {hip::kPropertiesR0000,
+       GetProperties<hip::kPropertiesR0000, hip::Layout::kR0000>},
+      {hip::kProperties, GetProperties<hip::kProperties, hip::Layout::kR0000>},
       {hip::kGetAttribute, GetAttribute},
       {hip::kGetName, GetText<hip::kGetName>},
       {hip::kGetPciBusId, GetText<hip::kGetPciBusId>},

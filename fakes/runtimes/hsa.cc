@@ -27,8 +27,13 @@ uint32_t PartOf(hsa::Handle handle) {
 
 Reply AskAgent(const char* function, hsa::Handle handle,
                std::string_view query = "") {
-  return Hsa().starts == 0 ? Hsa().Refuse(function, hsa::kNotInitialized)
-                           : Hsa().AskDevice(function, AgentOf(handle), query);
+  return !Hsa().started() ? Hsa().Refuse(function, hsa::kNotInitialized)
+                          : Hsa().AskDevice(function, AgentOf(handle), query);
+}
+
+// Of an ISA's name, with its NUL. The caller asks for this size first.
+size_t NameSize(const Answer& name) {
+  return std::min<size_t>(name.data.size() + 1, 256);
 }
 
 // Writes exactly the attribute's size, as the real runtime does. `ask` gives
@@ -48,7 +53,7 @@ int GetAttribute(const char* function,
                           : std::string_view(answer.data));
     const size_t size = attribute->count > 0
                             ? attribute->size * attribute->count
-                            : std::min<size_t>(bytes.size() + 1, 256);
+                            : NameSize(answer);
     bytes.resize(size);
     if (attribute->is_text) bytes.back() = '\0';
     bytes.copy(static_cast<char*>(value), size);
@@ -57,14 +62,13 @@ int GetAttribute(const char* function,
 
 int Init() {
   const Reply reply = Hsa().Ask(hsa::kInit.name);
-  if (reply.ok()) ++Hsa().starts;
+  if (reply.ok()) Hsa().Start();
   return reply.status();
 }
 
 int ShutDown() {
-  if (Hsa().starts == 0)
+  if (!Hsa().Stop())
     return Hsa().Refuse(hsa::kShutDown.name, hsa::kNotInitialized).status();
-  --Hsa().starts;
   return Hsa().Check(hsa::kShutDown.name).status();
 }
 
@@ -78,8 +82,8 @@ int SystemGetInfo(int id, void* value) {
   const char* function = hsa::kSystemGetInfo.name;
   return GetAttribute(
       function, hsa::kSystemAttributes, id, value, [&](std::string_view name) {
-        return Hsa().starts == 0 ? Hsa().Refuse(function, hsa::kNotInitialized)
-                                 : Hsa().Ask(function, Query(function, name));
+        return !Hsa().started() ? Hsa().Refuse(function, hsa::kNotInitialized)
+                                : Hsa().Ask(function, Query(function, name));
       });
 }
 
@@ -94,7 +98,7 @@ int Visit(uint64_t count, hsa::Visitor visit, void* data, HandleAt handle_at) {
 
 int IterateAgents(hsa::Visitor visit, void* data) {
   const char* function = hsa::kIterateAgents.name;
-  const Reply reply = Hsa().starts == 0
+  const Reply reply = !Hsa().started()
                           ? Hsa().Refuse(function, hsa::kNotInitialized)
                           : Hsa().Ask(function);
   if (!reply.ok()) return reply.status();
@@ -126,9 +130,8 @@ int IsaGetInfo(hsa::Handle isa, int id, void* value) {
   if (id != hsa::kIsaNameLength)
     return GetAttribute(function, hsa::kIsaAttributes, id, value, ask);
   const Reply name = ask("NAME");
-  return name.Write(value, [&] {
-    *static_cast<uint32_t*>(value) = name.answer().data.size() + 1;
-  });
+  return name.Write(
+      value, [&] { *static_cast<uint32_t*>(value) = NameSize(name.answer()); });
 }
 
 int PoolGetInfo(hsa::Handle pool, int id, void* value) {

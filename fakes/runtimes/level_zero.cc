@@ -83,6 +83,7 @@ int GetProperties(ze::Handle device, ze::DeviceProperties* properties) {
   const Reply reply = Ze().AskDevice(ze::kGetProperties.name, NumberOf(device));
   return reply.Write(properties, [&] {
     Fill(*properties, reply.answer().data);
+    properties->name[sizeof properties->name - 1] = '\0';
     const Answer* version =
         FindAnswer(*Ze().devices()[NumberOf(device)],
                    Query(ze::kGetProperties.name, "ipVersion"));

@@ -11,13 +11,13 @@ Runtime& Nvml() { return ActiveRuntime(NvmlApi()); }
 
 // A handle is the device's index plus one.
 Reply AskDevice(const char* function, nvml::Device device) {
-  if (Nvml().starts == 0) return Nvml().Refuse(function, nvml::kUninitialized);
+  if (!Nvml().started()) return Nvml().Refuse(function, nvml::kUninitialized);
   return Nvml().AskDevice(function, reinterpret_cast<intptr_t>(device) - 1);
 }
 
 Reply Ask(const char* function) {
-  return Nvml().starts == 0 ? Nvml().Refuse(function, nvml::kUninitialized)
-                            : Nvml().Ask(function);
+  return !Nvml().started() ? Nvml().Refuse(function, nvml::kUninitialized)
+                           : Nvml().Ask(function);
 }
 
 // Unlike the other libraries, NVML refuses to cut a text.
@@ -29,7 +29,7 @@ int WholeText(const Reply& reply, char* text, unsigned size) {
 
 int Start(const char* function) {
   const Reply reply = Nvml().Ask(function, nvml::kInit.name);
-  if (reply.ok()) ++Nvml().starts;
+  if (reply.ok()) Nvml().Start();
   return reply.status();
 }
 
@@ -37,9 +37,8 @@ int Init() { return Start(nvml::kInit.name); }
 int InitWithFlags(unsigned) { return Start(nvml::kInitWithFlags.name); }
 
 int Shutdown() {
-  if (Nvml().starts == 0)
+  if (!Nvml().Stop())
     return Nvml().Refuse(nvml::kShutdown.name, nvml::kUninitialized).status();
-  --Nvml().starts;
   return Nvml().Check(nvml::kShutdown.name).status();
 }
 
@@ -64,7 +63,7 @@ int GetCount(unsigned* count) {
 }
 
 int GetHandle(unsigned index, nvml::Device* device) {
-  if (Nvml().starts == 0)
+  if (!Nvml().started())
     return Nvml().Refuse(nvml::kGetHandle.name, nvml::kUninitialized).status();
   return Nvml()
       .Check(nvml::kGetHandle.name, index)
@@ -79,10 +78,22 @@ int GetText(nvml::Device device, char* text, unsigned size) {
 }
 
 int GetPciInfo(nvml::Device device, nvml::PciInfo* pci) {
-  return AskDevice(nvml::kGetPciInfo.name, device).Bytes(pci, sizeof *pci);
+  const int status =
+      AskDevice(nvml::kGetPciInfo.name, device).Bytes(pci, sizeof *pci);
+  if (status != abi::kSuccess) return status;
+  pci->busIdLegacy[sizeof pci->busIdLegacy - 1] = '\0';
+  pci->busId[sizeof pci->busId - 1] = '\0';
+  return status;
 }
+
+// A recording has the total alone, because the use changes from one moment to
+// the next. Such a GPU is modelled as idle.
 int GetMemory(nvml::Device device, nvml::Memory* memory) {
-  return AskDevice(nvml::kGetMemory.name, device).Bytes(memory, sizeof *memory);
+  const int status =
+      AskDevice(nvml::kGetMemory.name, device).Bytes(memory, sizeof *memory);
+  if (status == abi::kSuccess && memory->free == 0 && memory->used == 0)
+    memory->free = memory->total;
+  return status;
 }
 
 int GetCapability(nvml::Device device, int* major, int* minor) {

@@ -1,6 +1,9 @@
 #include "fakes/runtimes/runtime.h"
 
 #include <algorithm>
+#include <cstring>
+
+#include "src/snapshot/symbols.h"
 
 namespace gputwin::fake {
 
@@ -14,9 +17,11 @@ int Reply::Text(const char** out) const {
                [&] { *out = answer_->data.c_str(); });
 }
 
-int Reply::Bytes(void* out, size_t limit) const {
-  return Write(out,
-               [&] { answer_->data.copy(static_cast<char*>(out), limit); });
+int Reply::Bytes(void* out, size_t size) const {
+  return Write(out, [&] {
+    std::memset(out, 0, size);
+    answer_->data.copy(static_cast<char*>(out), size);
+  });
 }
 
 Runtime::Runtime(const Api& api, const StringMap<LibraryRecord>& libraries,
@@ -27,7 +32,7 @@ Runtime::Runtime(const Api& api, const StringMap<LibraryRecord>& libraries,
       view_(ViewOf(api.library.id, libraries, variables)) {}
 
 bool Runtime::Exports(std::string_view function) const {
-  return !record_.symbols || record_.symbols->contains(function);
+  return !LacksSymbol(record_, function);
 }
 
 void Runtime::Load() {
@@ -36,6 +41,13 @@ void Runtime::Load() {
     if (answer != nullptr && answer->ending != Answer::Ending::kReturned)
       embedding_.End(*answer);
   }
+}
+
+bool Runtime::Stop() {
+  int starts = starts_;
+  while (starts > 0 && !starts_.compare_exchange_weak(starts, starts - 1)) {
+  }
+  return starts > 0;
 }
 
 Reply Runtime::Serve(std::string_view function, const Answer* answer,

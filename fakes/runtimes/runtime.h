@@ -8,6 +8,7 @@
 #define GPUTWIN_FAKES_RUNTIMES_RUNTIME_H_
 
 #include <array>
+#include <atomic>
 #include <cstddef>
 #include <cstring>
 #include <optional>
@@ -32,6 +33,8 @@ class Embedding {
   virtual void Trace(std::string_view /*function*/) {}
   // The status for a question that the snapshot cannot answer.
   virtual int NotRecorded(int vendor_error) const { return vendor_error; }
+  // Whether callers leave 64 KiB for every struct; see Probe.
+  virtual bool HasLargeBuffers() const { return false; }
 };
 
 class Runtime;
@@ -88,8 +91,8 @@ class Reply {
   int Text(char* out, size_t size) const;
   // The text itself, which lives as long as the snapshot.
   int Text(const char** out) const;
-  // At most `limit` bytes.
-  int Bytes(void* out, size_t limit) const;
+  // Exactly `size` bytes: a longer answer is cut, and zeros follow a shorter.
+  int Bytes(void* out, size_t size) const;
 
   // Calls `write` if the call succeeded and `out` is not null.
   template <typename Writer>
@@ -106,6 +109,8 @@ class Reply {
   int invalid_argument_;
 };
 
+// Any number of threads may call it. It takes no lock, so neither a call that
+// hangs nor a fork can leave one held.
 class Runtime {
  public:
   // `libraries` must have this library; it and `embedding` must outlive this.
@@ -132,8 +137,12 @@ class Runtime {
 
   const std::vector<const Answers*>& devices() const { return view_.devices; }
 
-  // How many start-up calls have succeeded and not been undone.
-  int starts = 0;
+  const Embedding& embedding() const { return embedding_; }
+
+  // Start-up calls are counted. Stop undoes one, or returns false.
+  bool started() const { return starts_ > 0; }
+  void Start() { ++starts_; }
+  bool Stop();
 
  private:
   Reply Serve(std::string_view function, const Answer* answer, int otherwise);
@@ -142,7 +151,8 @@ class Runtime {
   const Api& api_;
   const LibraryRecord& record_;
   Embedding& embedding_;
-  View view_;
+  const View view_;
+  std::atomic<int> starts_ = 0;
 };
 
 }  // namespace gputwin::fake

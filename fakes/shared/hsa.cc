@@ -11,8 +11,8 @@ namespace {
 namespace hsa = abi::hsa;
 
 int Ready() {
-  return ActiveRuntime(HsaApi()).starts > 0 ? abi::kSuccess
-                                            : hsa::kNotInitialized;
+  return ActiveRuntime(HsaApi()).started() ? abi::kSuccess
+                                           : hsa::kNotInitialized;
 }
 
 // An agent's ISA is the first that it lists; the snapshot keeps no handles.

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstdlib>
-#include <mutex>
 
 #include "fakes/shared/process.h"
 
@@ -65,9 +65,6 @@ std::array<unsigned long, 3> PciNumbers(const char* text) {
 
 Word Dispatch(Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h,
               const char* name) {
-  // Recursive, because HSA's visitors call back.
-  static std::recursive_mutex mutex;
-  const std::lock_guard lock(mutex);
   const Word result = Serve(WithoutStream(name), {a, b, c, d, e, f, g, h});
   if (!ReturnsStatus(name)) {
     TraceCall(name, "");
@@ -99,7 +96,8 @@ void* FindExport(const std::string& name) {
 }
 
 Word NewHandle() {
-  static Word last = 0x1000;  // Small values are the default streams.
+  // Small values are the default streams.
+  static constinit std::atomic<Word> last = 0x1000;
   return last += 0x10;
 }
 

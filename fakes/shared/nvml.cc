@@ -40,7 +40,6 @@ int GetByPciAddress(const char* wanted, nvml::Device* found) {
   return Find(found, nullptr, [wanted](nvml::Device device) {
     nvml::PciInfo pci{};
     const int status = Discover(nvml::kGetPciInfo, device, &pci);
-    pci.busId[sizeof pci.busId - 1] = '\0';
     return status == abi::kSuccess && IsSamePciAddress(pci.busId, wanted);
   });
 }

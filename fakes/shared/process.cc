@@ -4,9 +4,11 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <csignal>
 #include <cstdlib>
 #include <memory>
+#include <new>
 
 #include "fakes/shared/codec.h"
 #include "fakes/shared/library.h"
@@ -70,11 +72,12 @@ class Process final : public Embedding {
   // Like the real runtimes, it reads the variables at the first call, so a
   // program can still set them after it has started.
   Runtime& runtime() {
-    if (runtime_ == nullptr) {
-      runtime_ =
-          std::make_unique<Runtime>(api_, records_, OwnVariables(), *this);
-    }
-    return *runtime_;
+    Runtime* current = runtime_;
+    if (current != nullptr) return *current;
+    // Of several threads that come here at once, the first to finish wins.
+    auto own = std::make_unique<Runtime>(api_, records_, OwnVariables(), *this);
+    return runtime_.compare_exchange_strong(current, own.get()) ? *own.release()
+                                                                : *current;
   }
 
  private:
@@ -103,8 +106,8 @@ class Process final : public Embedding {
   const Api& api_;
   StringMap<LibraryRecord> records_;
   bool installed_;
-  std::unique_ptr<Runtime> runtime_;
-  std::string_view function_ = "dlopen";
+  std::atomic<Runtime*> runtime_ = nullptr;
+  static inline thread_local std::string_view function_ = "dlopen";
 };
 
 // Never destroyed: programs call their runtimes from exit handlers.
@@ -113,7 +116,22 @@ Process& ThisProcess() {
   return *process;
 }
 
-[[gnu::constructor]] void OnLoad() { ThisProcess(); }
+// An exception cannot pass through a C interface.
+[[noreturn]] void ExitOutOfMemory() {
+  constexpr std::string_view kMessage =
+      "gputwin: error: a simulated GPU library is out of memory\n";
+  [[maybe_unused]] const ssize_t written =
+      write(STDERR_FILENO, kMessage.data(), kMessage.size());
+  _exit(2);
+}
+
+// Initialises the static variables too, whose guards a fork could leave held.
+// The library has a C++ runtime of its own, so the handler is not the
+// program's.
+[[gnu::constructor]] void OnLoad() {
+  std::set_new_handler(ExitOutOfMemory);
+  ThisProcess();
+}
 
 }  // namespace
 

@@ -14,6 +14,15 @@ namespace {
 // The request is one record: these fields, then the candidates.
 enum Field { kBackendName, kAllFacts, kTrace, kHipApiVersion, kFirstCandidate };
 
+// Whether ld.so would stop at a file that did not load, and never reach the one
+// that did. It passes over a file that is unreadable or for another processor.
+bool StopsPrograms(const Finding& failure, std::string_view loaded) {
+  return Contains(loaded, ".so") &&
+         BaseName(failure.subject) == BaseName(loaded) &&
+         !Contains(failure.message, "wrong ELF class") &&
+         !failure.message.starts_with(failure.subject + ": cannot open");
+}
+
 void RunBackend(const DynamicLoader& loader, std::string_view request,
                 ProbeOutput& output) {
   const Record fields = DecodeRecords(request).at(0);
@@ -37,8 +46,9 @@ void RunBackend(const DynamicLoader& loader, std::string_view request,
                           recorded ? Severity::kWarning : Severity::kNote});
       continue;
     }
-    // The system's loader, too, passes over a file for another architecture.
-    for (Finding& failure : failures) failure.severity = Severity::kNote;
+    for (Finding& failure : failures) {
+      if (!StopsPrograms(failure, path)) failure.severity = Severity::kNote;
+    }
     RuntimeSession session(**library, options, output);
     session.Trace(Cat("loaded ", path));
     FindBackend(fields.at(kBackendName))->ask(session);
@@ -98,7 +108,9 @@ std::optional<Finding> EndingOf(const ProbeOutcome& outcome,
 
 }  // namespace
 
-Probe RuntimeProbe() { return {"runtime", RunBackend}; }
+Probe RuntimeProbe() {
+  return {"runtime", RunBackend, /*has_large_buffers=*/true};
+}
 
 absl::StatusOr<std::vector<std::string>> FindLibrary(const Host& host,
                                                      const Backend& backend) {

@@ -1,4 +1,4 @@
-// The file format, the sweep and redaction.
+// The file format and the sweep.
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -10,7 +10,6 @@
 #include "src/capture/encoding.h"
 #include "src/capture/format.h"
 #include "src/capture/recording.h"
-#include "src/capture/redact.h"
 #include "src/capture/sweep.h"
 #include "src/host/text.h"
 
@@ -20,7 +19,6 @@ namespace {
 using namespace std::string_view_literals;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
-using ::testing::Not;
 using ::testing::Pair;
 using ::testing::SizeIs;
 using Kind = FileRecord::Kind;
@@ -72,16 +70,18 @@ TEST(FormatTest, AnyBytesAndNumbersComeBack) {
         .files = {{"/a", {.content = bytes()}},
                   {"/b", {Kind::kLink, bytes()}},
                   {"/c", {Kind::kDevice, "", "EIO", "", "EPERM", 0660, 0, 44}}},
-        .libraries = {{"hip",
-                       {.candidates = {bytes()},
-                        .load_errors = {{bytes(), bytes()}},
-                        .symbols = std::set<std::string, std::less<>>(),
-                        .mapped_files = {bytes()},
-                        .printed = bytes(),
-                        .listing = {answers, {answers, {}}},
-                        .listing_as_set = Listing(),
-                        .faults = answers}},
-                      {"hsa", {}}}};
+        .libraries = {
+            {"hip",
+             {.candidates = {bytes()},
+              .load_errors = {{bytes(), bytes()}},
+              .symbols = std::set<std::string, std::less<>>(),
+              .mapped_files = {bytes()},
+              .printed = bytes(),
+              .listing = {answers, {answers, {}}},
+              .listing_as_set = Listing(),
+              .faults = answers,
+              .asked_symbols = std::set<std::string, std::less<>>{bytes()}}},
+            {"hsa", {}}}};
     const absl::StatusOr<Snapshot> read =
         ParseRecording(WriteCapture(snapshot));
     ASSERT_TRUE(read.ok()) << read.status();
@@ -228,6 +228,15 @@ TEST(SweepTest, GoesOnAfterACrash) {
   EXPECT_EQ(swept.load_errors, cuda.load_errors);
 }
 
+TEST(SweepTest, RecordsWhichSymbolsItAskedFor) {
+  Snapshot machine = CudaMachine();
+  machine.libraries["cuda"].symbols = {{"cuInit"}};
+  const LibraryRecord swept = SweepOf(machine).libraries.at("cuda");
+  EXPECT_THAT(*swept.symbols, ElementsAre("cuInit"));
+  EXPECT_THAT(*swept.asked_symbols,
+              testing::IsSupersetOf({"cuInit", "cuDeviceGetName"}));
+}
+
 TEST(SweepTest, RecordsHiddenGpusAndWhatTheVariablesLeft) {
   Snapshot machine = CudaMachine();
   machine.environment = StringMap<std::string>{{"CUDA_VISIBLE_DEVICES", "1"}};
@@ -235,110 +244,6 @@ TEST(SweepTest, RecordsHiddenGpusAndWhatTheVariablesLeft) {
   EXPECT_THAT(swept.listing.devices, SizeIs(2));
   EXPECT_THAT(swept.listing_as_set->devices, SizeIs(1));
   EXPECT_EQ(swept.listing_as_set->variables, machine.environment);
-}
-
-TEST(RedactTest, KeepsEverySpellingOfAnIdInStep) {
-  // 0xc0ffee0012345678, and a second GPU with the same first digits.
-  Snapshot machine = {
-      .environment =
-          StringMap<std::string>{
-              {"ROCR_VISIBLE_DEVICES", "GPU-c0ffee001,GPU-c0ff,GPU-dead,0"},
-              {"CUDA_VISIBLE_DEVICES", "GPU-9a8b7c6d-1"}},
-      .kernel_log =
-          "NVRM: GPU at PCI:0000:01:00: "
-          "GPU-9a8b7c6d-1122-3344-5566-778899aabbcc\n",
-      .files = {{Cat(kNodes, "1/properties"),
-                 {.content = Cat("unique_id ", 0xc0ffee0012345678U, "\n")}},
-                {Cat(kNodes, "2/properties"),
-                 {.content = Cat("unique_id ", 0xc0ffee00f2345678U, "\n")}},
-                {Cat(kNodes, "3/properties"), {.content = "unique_id 0\n"}},
-                {Cat(kCard, "unique_id"), {.content = "c0ffee0012345678\n"}}}};
-  machine.libraries["cuda"].listing.devices = {
-      {{"cuDeviceGetUuid",
-        Answer::Bytes(*FromHex("9a8b7c6d112233445566778899aabbcc"))},
-       {"hipDeviceGetUuid", Answer::Bytes("c0ffee0012345678")},
-       {"later", Answer::Bytes(Cat("..", BytesOf(0xc0ffee0012345678U)))}}};
-  const Snapshot redacted = Redact(machine);
-  EXPECT_EQ(redacted.files.at(Cat(kNodes, "1/properties")).content,
-            Cat("unique_id ", 0x2111111111111111U, "\n"));
-  EXPECT_EQ(redacted.files.at(Cat(kNodes, "2/properties")).content,
-            Cat("unique_id ", 0x2111111121111111U, "\n"));
-  EXPECT_EQ(redacted.files.at(Cat(kNodes, "3/properties")).content,
-            "unique_id 0\n");
-  EXPECT_EQ(redacted.files.at(Cat(kCard, "unique_id")).content,
-            "2111111111111111\n");
-  EXPECT_THAT(*redacted.environment,
-              ElementsAre(Pair("CUDA_VISIBLE_DEVICES", "GPU-11111111-1"),
-                          Pair("ROCR_VISIBLE_DEVICES",
-                               "GPU-211111111,GPU-2111,GPU-3111,0")));
-  EXPECT_THAT(*redacted.kernel_log,
-              HasSubstr("GPU-11111111-1111-1111-1111-111111111111\n"));
-  EXPECT_THAT(
-      redacted.libraries.at("cuda").listing.devices[0],
-      ElementsAre(
-          Pair("cuDeviceGetUuid", Answer::Bytes(std::string(16, '\x11'))),
-          Pair("hipDeviceGetUuid", Answer::Bytes("2111111111111111")),
-          Pair("later",
-               Answer::Bytes(Cat("..", BytesOf(0x2111111111111111U))))));
-  EXPECT_TRUE(Redact(redacted) == redacted);
-}
-
-TEST(RedactTest, ReplacesNamesAndKeepsThemApart) {
-  Snapshot machine = {
-      .host_name = "atlas.lab.example",
-      .user = UserRecord{1000, "ann"},
-      .environment =
-          StringMap<std::string>{
-              {"LD_LIBRARY_PATH", "/home/ann/lib:/home/bob/lib:/nfs/ann/annex"},
-              {"PBS_JOBID", "12.head.example"}},
-      .kernel_log =
-          "NVRM: built by root@atlas\nNVRM: GPU Board Serial Number: "
-          "1320921033333\n",
-      .files = {{"/home/ann/target.lst", {.content = "gfx90a\n"}}}};
-  machine.libraries["hip"] = {
-      .candidates = {"C:\\Users\\Cy Dee\\a.dll"},
-      .load_errors = {{"/home/bob/a.so", "/home/bob/a.so: bad"}}};
-  const Snapshot redacted = Redact(machine);
-  for (const char* secret :
-       {"atlas", "example", "/ann/", "\"ann", "bob", "Dee", "1320921033333"}) {
-    EXPECT_THAT(WriteCapture(redacted), Not(HasSubstr(secret)));
-  }
-  EXPECT_EQ(redacted.environment->at("LD_LIBRARY_PATH"),
-            "/home/user/lib:/home/user2/lib:/nfs/user/annex");
-  EXPECT_TRUE(Redact(redacted) == redacted);
-}
-
-TEST(RedactTest, AUserCalledNvidiaLeavesTheDriverItsName) {
-  const Snapshot redacted = Redact(
-      {.user = UserRecord{1000, "nvidia"},
-       .environment = StringMap<std::string>{{"LD_LIBRARY_PATH",
-                                              "/home/nvidia:/usr/lib/nvidia"}},
-       .files = {{"/dev/nvidia-uvm", {}},
-                 {"/etc/group", {.content = "video:x:44:nvidia\n"}}}});
-  EXPECT_EQ(redacted.environment->at("LD_LIBRARY_PATH"),
-            "/home/user:/usr/lib/nvidia");
-  EXPECT_EQ(redacted.files.at("/etc/group").content, "video:x:44:user\n");
-  EXPECT_TRUE(redacted.files.contains("/dev/nvidia-uvm"));
-}
-
-TEST(RedactTest, RandomIdsStayDistinctAndSettle) {
-  std::mt19937_64 random(2);  // NOLINT(bugprone-random-generator-seed)
-  for (int round = 0; round < 20; ++round) {
-    Snapshot machine;
-    for (int node = 0; node < 80; ++node) {
-      machine.files[Cat(kNodes, node, "/properties")].content =
-          Cat("unique_id ", random() >> random() % 64, "\n");
-    }
-    const auto distinct = [](const Snapshot& snapshot) {
-      std::set<std::string> contents;
-      for (const auto& [path, file] : snapshot.files)
-        contents.insert(file.content);
-      return contents.size();
-    };
-    const Snapshot redacted = Redact(machine);
-    EXPECT_EQ(distinct(redacted), distinct(machine));
-    EXPECT_TRUE(Redact(redacted) == redacted);
-  }
 }
 
 }  // namespace

@@ -123,6 +123,9 @@ struct Probe {
   std::string_view name;
   void (*run)(const DynamicLoader& loader, std::string_view options,
               ProbeOutput& output);
+  // Whether it gives a library 64 KiB for every struct. Only then does a
+  // simulated library replay a struct that is larger than the documented one.
+  bool has_large_buffers = false;
 };
 
 struct ProbeRequest {

@@ -51,6 +51,7 @@ void RunSweep(const DynamicLoader& loader, std::string_view options,
     std::erase_if(symbols, [&](const char* name) {
       return (*library)->Symbol(name) == nullptr;
     });
+    output.Write(EncodeList(sweep_record::kAskedSymbols, sweep.symbols));
     output.Write(EncodeList(sweep_record::kSymbols, symbols));
     Questioner questioner(
         **library, {request.at(1).begin() + 1, request[1].end()}, output);
@@ -155,6 +156,8 @@ class Job {
                    std::span<const std::string_view> fields) {
     if (type == sweep_record::kLoadError && fields.size() == 2)
       library_->load_errors.emplace(fields[0], fields[1]);
+    if (type == sweep_record::kAskedSymbols)
+      library_->asked_symbols.emplace(fields.begin(), fields.end());
     if (type == sweep_record::kSymbols)
       library_->symbols.emplace(fields.begin(), fields.end());
     if (type == sweep_record::kMapped)
@@ -183,7 +186,8 @@ StringMap<std::string> VisibilityVariablesOf(const Snapshot& snapshot) {
 
 }  // namespace
 
-constinit const Probe kSweepProbe{"capture", RunSweep};
+constinit const Probe kSweepProbe{"capture", RunSweep,
+                                  /*has_large_buffers=*/true};
 
 void SweepLibraries(const Host& host, std::chrono::milliseconds timeout,
                     Snapshot& snapshot) {

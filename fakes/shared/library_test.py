@@ -1,0 +1,144 @@
+"""The shared fakes under odd recordings, faults, threads and forks."""
+
+import json
+import sys
+
+from tools.testing import harness, simulated
+
+PRELUDE = """
+from ctypes import *
+cuda, nvml = lambda: CDLL("libcuda.so.1"), lambda: CDLL("libnvidia-ml.so.1")
+def written(call):
+    buffer = create_string_buffer(b"\\xee" * 70000, 70000)
+    assert call(buffer) == 0
+    return len(buffer.raw.rstrip(b"\\xee"))
+"""
+T4 = "name, memory.total [MiB], compute_cap\nTesla T4, 15360 MiB, 7.5\n"
+
+
+class LibraryTest(simulated.TestCase):
+    def printed(self, machine, script, fault=""):
+        result = self.on(machine, sys.executable, "-c", PRELUDE + script, fault=fault)
+        return self.output(result).split()
+
+    def changed(self, machine, change):
+        """A capture of a built-in machine, after `change` has seen its libraries."""
+        result = harness.gputwin("capture", f"--machine={machine}", "-o=-")
+        capture = json.loads(self.output(result))
+        change(capture["libraries"])
+        path = self.tmp / "machine.json"
+        path.write_text(json.dumps(capture))
+        return path
+
+    def test_no_answer_passes_the_callers_buffer(self):
+        def inflate(libraries):
+            for library in libraries.values():
+                for device in library.get("listing", {}).get("devices", []):
+                    for query, answer in device.items():
+                        if isinstance(answer, str):
+                            device[query] = "A" * 66000
+                        elif isinstance(answer, dict) and "bytes" in answer:
+                            device[query] = {"bytes": "41" * 66000}
+
+        script = """
+hip, cu, ml, gpu = CDLL("libamdhip64.so"), cuda(), nvml(), c_void_p()
+cu.cuInit(0), ml.nvmlInit_v2(), ml.nvmlDeviceGetHandleByIndex_v2(0, byref(gpu))
+for call in [
+    lambda b: hip.hipGetDevicePropertiesR0600(b, 0), lambda b: hip.hipGetDevicePropertiesR0000(b, 0),
+    lambda b: hip.hipGetDeviceProperties(b, 0), lambda b: hip.hipDeviceGetUuid(b, 0),
+    lambda b: hip.hipDeviceGetName(b, 10, 0), lambda b: cu.cuDeviceGetUuid(b, 0),
+    lambda b: ml.nvmlDeviceGetPciInfo_v3(gpu, b), lambda b: ml.nvmlDeviceGetMemoryInfo(gpu, b),
+]:
+    print(written(call))
+"""
+        self.assertEqual(
+            self.printed(self.changed("mixed", inflate), script),
+            ["1472", "792", "792", "16", "10", "16", "68", "24"],
+        )
+
+    def test_an_isa_name_is_as_long_as_its_length_says(self):
+        def make_it_a_number(libraries):
+            libraries["hsa"]["listing"]["devices"][0][
+                "hsa_isa_get_info_alt:0:NAME"
+            ] = -1
+
+        script = """
+hsa, isa, length = CDLL("libhsa-runtime64.so.1"), c_uint64(1 << 32), c_uint()
+hsa.hsa_init(), hsa.hsa_isa_get_info_alt(isa, 0, byref(length))
+print(length.value, written(lambda b: hsa.hsa_isa_get_info_alt(isa, 1, b)))
+"""
+        machine = self.changed("mi210", make_it_a_number)
+        self.assertEqual(self.printed(machine, script), ["1", "1"])
+
+    def test_neither_a_fork_nor_a_hung_thread_stops_other_callers(self):
+        program = self.tmp / "program"
+        source = harness.ROOT / "testdata/programs/fork_while_calling.c"
+        self.output(harness.run("cc", source, "-o", program, "-pthread", "-ldl"))
+        for fault in ["", "call-hangs:cuDeviceGetName"]:
+            result = self.on("t4:2", program, fault=fault)
+            self.assertEqual(self.lines(result), ["100 children answered"])
+
+    def test_running_out_of_memory_is_said(self):
+        script = """
+import resource
+cu = cuda()
+cu.cuInit(0)
+resource.setrlimit(resource.RLIMIT_DATA, (1, 1))
+while True: cu.cuCtxPushCurrent(1)
+"""
+        result = self.on("t4", sys.executable, "-c", PRELUDE + script)
+        self.output(result, 2)
+        self.assertIn("out of memory", result.stderr)
+
+    def test_a_fault_reaches_every_way_to_make_the_call(self):
+        starts = (
+            "m = nvml(); print(m.nvmlInit(), m.nvmlInit_v2(), m.nvmlInitWithFlags(0))"
+        )
+        uuids = """c, b = cuda(), create_string_buffer(16); c.cuInit(0)
+print(c.cuDeviceGetUuid(b, 0), c.cuDeviceGetUuid_v2(b, 0))"""
+        hip = 'h, b = CDLL("libamdhip64.so"), create_string_buffer(2000)\n'
+        for names, script in [
+            ("nvmlInit nvmlInit_v2 nvmlInitWithFlags", starts),
+            ("cuDeviceGetUuid cuDeviceGetUuid_v2", uuids),
+            (
+                "hipGetDeviceProperties",
+                hip + "print(h.hipGetDevicePropertiesR0600(b, 0))",
+            ),
+            ("hipInit", hip + "print(h.hipGetDeviceCount(b))"),
+            (
+                "zeInit",
+                'print(CDLL("libze_loader.so.1").zeInitDrivers(byref(c_int()), None, None))',
+            ),
+        ]:
+            self.assertEqual(set(self.printed("mixed", script)), {"0"})
+            for name in names.split():
+                failed = self.printed("mixed", script, f"call-fails:{name}:9")
+                self.assertEqual(set(failed), {"9"}, name)
+
+    def test_only_a_function_that_was_looked_for_can_be_missing(self):
+        def forget_two(libraries):
+            libraries["cuda"]["symbols"] = ["cuInit"]
+            libraries["cuda"]["asked_symbols"] = ["cuInit", "cuDeviceGetName"]
+
+        script = (
+            "print(*(hasattr(cuda(), f) for f in ['cuDeviceGetName', 'cuDeviceGet']))"
+        )
+        machine = self.changed("t4", forget_two)
+        self.assertEqual(self.printed(machine, script), ["False", "True"])
+
+    def test_a_recorded_gpu_is_idle(self):
+        pasted, swept = self.tmp / "pasted.csv", self.tmp / "swept.json"
+        pasted.write_text(T4)
+        self.output(self.on(pasted, "gputwin", "capture", "-o", swept))
+        query = ["--query-gpu=memory.free,memory.used", "--format=csv,noheader"]
+        for machine in [pasted, swept]:
+            result = self.on(machine, "nvidia-smi", *query)
+            self.assertEqual(self.lines(result), ["15360 MiB, 0 MiB"])
+
+    def test_cuda_answers_when_nvml_really_hangs(self):
+        result = self.on("h100", "offload-arch", fault="call-hangs:nvmlInit_v2")
+        self.assertEqual(self.lines(result), ["sm_90"])
+
+
+if __name__ == "__main__":
+    harness.main()
