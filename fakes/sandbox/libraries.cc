@@ -14,6 +14,7 @@
 #include "src/host/local_files.h"
 #include "src/host/system_host.h"
 #include "src/host/text.h"
+#include "src/snapshot/symbols.h"
 
 namespace gputwin::sandbox {
 namespace {
@@ -48,9 +49,7 @@ int HipMajor(const LibraryRecord& record) {
     return static_cast<int>(
         std::clamp<uint64_t>(version->number / 10'000'000, 5, 7));
   }
-  return record.symbols && !record.symbols->contains(hip::kPropertiesR0600.name)
-             ? 5
-             : 6;
+  return LacksSymbol(record, hip::kPropertiesR0600.name) ? 5 : 6;
 }
 
 std::string Soname(const fake::Api& api, const LibraryRecord& record) {
@@ -85,8 +84,7 @@ absl::Status WriteLibrary(const fake::Api& api, const LibraryRecord& record,
   }
   std::vector<std::string_view> missing;
   for (const fake::Api::Export& entry : api.exports) {
-    if (record.symbols && !record.symbols->contains(entry.name))
-      missing.emplace_back(entry.name);
+    if (LacksSymbol(record, entry.name)) missing.emplace_back(entry.name);
   }
   if (missing.empty() && Exists(fake)) {
     tree.Link(path, fake);
@@ -107,11 +105,16 @@ void ReplaceRealCopies(const DynamicLoader& loader,
                        const abi::LibraryNames& library, const Change& change,
                        Changes& real) {
   std::set<std::string> folders;
-  for (const std::string& found :
-       loader.Find(library.files, library.part_of_rocm)
-           .value_or(std::vector<std::string>())) {
-    if (const auto file = RealPath(found)) real[*file] = change;
-    folders.emplace(DirName(found));
+  // Each name is searched for alone, or some would hide the others.
+  for (const std::string_view& name : library.files) {
+    for (const std::string& found :
+         loader.Find({&name, 1}, library.part_of_rocm)
+             .value_or(std::vector<std::string>())) {
+      // A Python package's copy is part of a program, not of the machine.
+      if (Contains(found, "/_rocm_sdk_")) continue;
+      if (const auto file = RealPath(found)) real[*file] = change;
+      folders.emplace(DirName(found));
+    }
   }
   // The search gives a file once, and systems link these into ROCm's folder.
   if (library.part_of_rocm && !folders.empty()) folders.emplace(kRocmFolder);
@@ -132,20 +135,6 @@ std::optional<std::string> RealPath(const std::string& path) {
   char real[PATH_MAX];
   if (realpath(path.c_str(), real) == nullptr) return std::nullopt;
   return real;
-}
-
-absl::StatusOr<std::string> FindSharedFakes(const std::string& executable) {
-  const std::string_view prefix = DirName(DirName(executable));
-  const std::string installed = Cat(prefix, "/lib/gputwin");
-  for (const std::string& folder :
-       {installed, Cat(prefix, "/fakes/shared"),
-        executable + ".runfiles/gputwin/fakes/shared"}) {
-    if (Exists(folder + kPreloadLibrary)) return folder;
-  }
-  return absl::NotFoundError(
-      Cat("the simulated GPU libraries are not in ", installed,
-          "; install that folder of the release too, or build "
-          "//fakes:shared_runtimes"));
 }
 
 absl::Status WriteLibraries(const Snapshot& machine, const std::string& fakes,

@@ -13,10 +13,6 @@ namespace gputwin::sandbox {
 
 // In the tree: the libraries that the machine has, under their usual names.
 inline constexpr char kLibraryFolder[] = "/lib";
-inline constexpr char kPreloadLibrary[] = "/libgputwin_preload.so";
-
-// The folder of the shared fakes that came with `executable`.
-absl::StatusOr<std::string> FindSharedFakes(const std::string& executable);
 
 // Nothing if there is no such file.
 std::optional<std::string> RealPath(const std::string& path);

@@ -52,11 +52,14 @@ bool IsWritten(std::string_view path, const FileRecord& record) {
 }
 
 void WriteDevice(const std::string& path, const FileRecord& record,
-                 Tree& tree) {
+                 NodeStandIn stand_in, Tree& tree) {
   const bool denied = !record.access_error.value_or("").empty();
-  if (!denied && record.open_error.value_or("").empty())
-    return tree.Link(path, "/dev/null");
-  if (!tree.NullDevice(path, denied ? 0 : 0666)) tree.File(path, "", 0);
+  if (denied || !record.open_error.value_or("").empty()) {
+    if (!tree.Whiteout(path, denied ? 0 : 0666)) tree.File(path, "", 0);
+  } else if (!tree.NullDevice(path)) {
+    stand_in == NodeStandIn::kLinkToNull ? tree.Link(path, "/dev/null")
+                                         : tree.File(path, "", 0666);
+  }
 }
 
 bool IsListable(const FileRecord& record) {
@@ -64,10 +67,10 @@ bool IsListable(const FileRecord& record) {
 }
 
 void WriteKernelFile(const std::string& real_path, const FileRecord& record,
-                     Tree& tree) {
+                     NodeStandIn stand_in, Tree& tree) {
   const std::string path = fake::kRootFolder + real_path;
   if (record.kind == Kind::kDevice) {
-    WriteDevice(path, record, tree);
+    WriteDevice(path, record, stand_in, tree);
   } else if (record.kind == Kind::kDirectory) {
     record.error.empty() ? tree.Folder(path) : tree.DeniedFolder(path);
   } else if (!record.error.empty()) {
@@ -108,7 +111,7 @@ bool HasNvidiaFolder(const Snapshot& machine) {
   });
 }
 
-Jobs KernelFileJobs(const Snapshot& machine, Tree& tree) {
+Jobs KernelFileJobs(const Snapshot& machine, NodeStandIn stand_in, Tree& tree) {
   constexpr size_t kFilesInJob = 20;
   for (const std::string_view folder : fake::kMergedFolders)
     tree.Folder(Cat(fake::kRootFolder, folder));
@@ -134,9 +137,9 @@ Jobs KernelFileJobs(const Snapshot& machine, Tree& tree) {
   }
   Jobs jobs;
   for (std::vector<const File*>& share : shares) {
-    jobs.emplace_back([files = std::move(share)](Tree& own) {
+    jobs.emplace_back([files = std::move(share), stand_in](Tree& own) {
       for (const File* file : files)
-        WriteKernelFile(file->first, file->second, own);
+        WriteKernelFile(file->first, file->second, stand_in, own);
     });
   }
   return jobs;

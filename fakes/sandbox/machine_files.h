@@ -26,9 +26,15 @@ using Changes = StringMap<Change>;
 // Writes anything but an absence.
 void WriteChange(const std::string& path, const Change& change, Tree& tree);
 
+// What stands for a device node where this user cannot make one.
+enum class NodeStandIn {
+  kLinkToNull,  // Only where /dev/null is mounted read-only.
+  kEmptyFile,   // The preloaded library shows it as a device.
+};
+
 // The jobs that write the machine's kernel places below kRootFolder. It makes
 // the folders that they share, kMergedFolders among them.
-Jobs KernelFileJobs(const Snapshot& machine, Tree& tree);
+Jobs KernelFileJobs(const Snapshot& machine, NodeStandIn stand_in, Tree& tree);
 // Whether those give /proc/driver/nvidia.
 bool HasNvidiaFolder(const Snapshot& machine);
 

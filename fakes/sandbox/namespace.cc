@@ -4,6 +4,7 @@
 #include <sched.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -68,6 +69,19 @@ absl::Status Bind(const std::string& from, const std::string& to) {
                  0
              ? absl::OkStatus()
              : Failed(Cat("mounting ", to));
+}
+
+// A device on such a mount still works, but keeps its mode, owner and times.
+absl::Status RemountReadOnly(const std::string& path) {
+  // A user namespace may not drop the flags that the mount came with.
+  struct statvfs system{};
+  const bool done =
+      statvfs(path.c_str(), &system) == 0 &&
+      mount(nullptr, path.c_str(), nullptr,
+            MS_REMOUNT | MS_BIND | MS_RDONLY |
+                (system.f_flag & (ST_NOSUID | ST_NODEV | ST_NOEXEC)),
+            nullptr) == 0;
+  return done ? absl::OkStatus() : Failed(Cat("protecting ", path));
 }
 
 std::optional<struct stat> StatusOf(const std::string& path) {
@@ -169,7 +183,7 @@ class Layer {
     if (folder_.find_first_of(",:\\") != std::string::npos) return false;
     for (const auto& [path, change] : changes_) {
       if (change.kind == Change::Kind::kAbsent &&
-          !tree_.NullDevice(InCopy(path), 0444)) {
+          !tree_.Whiteout(InCopy(path), 0444)) {
         return false;
       }
     }
@@ -264,11 +278,18 @@ absl::Status MountKernelFolders(Tree& tree) {
     if (MakeMountPoint(real, fake::kRootFolder + path, tree))
       status.Update(Bind(real, path));
   }
+  // Simulated nodes may be links to it.
+  status.Update(RemountReadOnly("/dev/null"));
   Mirror("/dev", tree);
   status.Update(Bind(root + "/sys", "/sys"));
   if (tree.Has(Cat(kHostFolder, "/proc/driver")))
     status.Update(Bind(root + "/proc/driver", "/proc/driver"));
   return status;
+}
+
+absl::Status MountReadOnly(const std::string& path) {
+  absl::Status status = Bind(path, path);
+  return status.ok() ? RemountReadOnly(path) : status;
 }
 
 absl::Status MountChanges(const Changes& changes, Tree& tree) {

@@ -23,6 +23,9 @@ absl::StatusOr<Jobs> MirrorJobs(bool has_nvidia_folder, Tree& tree);
 // entries at once, since paths to libraries may lead through it.
 absl::Status MountKernelFolders(Tree& tree);
 
+// Keeps the command from changing a real file.
+absl::Status MountReadOnly(const std::string& path);
+
 absl::Status MountChanges(const Changes& changes, Tree& tree);
 
 }  // namespace gputwin::sandbox

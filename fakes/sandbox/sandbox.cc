@@ -5,11 +5,11 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
 #include <cstdlib>
 
 #include "fakes/sandbox/libraries.h"
 #include "fakes/sandbox/namespace.h"
+#include "fakes/sandbox/own_files.h"
 #include "fakes/sandbox/process.h"
 #include "fakes/shared/protocol.h"
 #include "src/abi/variables.h"
@@ -80,11 +80,13 @@ absl::Status SetVariables(const Snapshot& machine, const RunOptions& options) {
 
   std::string trace = options.trace;
   if (trace != "-") {
+    const int empty = NamesOpenFile(trace) ? 0 : O_TRUNC;
     const int file =
-        open(trace.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+        open(trace.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | empty, 0666);
     if (file < 0) return Failed(trace);
     close(file);
-    if (!trace.starts_with('/')) trace = RealPath(trace).value_or(trace);
+    if (!trace.starts_with('/'))
+      trace = Cat(RealPath(".").value_or("."), "/", trace);
   }
   setenv(fake::kTraceVariable, trace.c_str(), 1);
   return absl::OkStatus();
@@ -92,15 +94,11 @@ absl::Status SetVariables(const Snapshot& machine, const RunOptions& options) {
 
 class Run {
  public:
-  Run(const Snapshot& machine, const RunOptions& options,
-      std::string executable, std::string fakes)
-      : machine_(machine),
-        options_(options),
-        executable_(std::move(executable)),
-        fakes_(std::move(fakes)) {}
+  Run(const Snapshot& machine, const RunOptions& options, OwnFiles own)
+      : machine_(machine), options_(options), own_(std::move(own)) {}
 
   absl::StatusOr<int> InNamespace(std::unique_ptr<Tree> tree) {
-    Jobs jobs = KernelFileJobs(machine_, *tree);
+    Jobs jobs = KernelFileJobs(machine_, NodeStandIn::kLinkToNull, *tree);
     const absl::StatusOr<Jobs> mirrors =
         MirrorJobs(HasNvidiaFolder(machine_), *tree);
     if (!mirrors.ok()) return mirrors.status();
@@ -128,19 +126,10 @@ class Run {
     return status;
   }
 
-  // Writing a message makes this process ignore two signals, and the command
-  // would inherit that.
-  void Say(std::string_view message) const {
-    const sighandler_t on_pipe = signal(SIGPIPE, SIG_IGN);
-    const sighandler_t on_size = signal(SIGXFSZ, SIG_IGN);
-    options_.say(message);
-    signal(SIGPIPE, on_pipe);
-    signal(SIGXFSZ, on_size);
-  }
-
  private:
   absl::Status Mount(Tree& tree) {
     absl::Status status = MountKernelFolders(tree);
+    if (status.ok()) status = ProtectOwnFiles(own_);
     if (status.ok()) status = AddSoftware(tree);
     changes_.merge(real_libraries_);
     return status.ok() ? MountChanges(changes_, tree) : status;
@@ -149,26 +138,30 @@ class Run {
   absl::Status AddSoftware(Tree& tree) {
     AddSoftwareFiles(machine_, changes_);
     for (const std::string_view tool : options_.tools)
-      tree.Link(Cat(kToolFolder, "/", tool), executable_);
+      tree.Link(Cat(kToolFolder, "/", tool), own_.executable);
     tree.File(Cat(kToolFolder, "/lsmod"), kLsmod, 0555);
     // Scripts start these by their full paths. A real install keeps its own.
     if (changes_.contains("/opt/rocm/.info/version") &&
         !RealPath("/opt/rocm")) {
       for (const char* tool : {"rocminfo", "rocm_agent_enumerator"}) {
         changes_[Cat("/opt/rocm/bin/", tool)] = {Change::Kind::kLink,
-                                                 executable_};
+                                                 own_.executable};
       }
     }
     absl::Status status =
-        WriteLibraries(machine_, fakes_, tree, changes_, real_libraries_);
+        WriteLibraries(machine_, own_.fakes, tree, changes_, real_libraries_);
     status.Update(tree.status());
     return status;
   }
 
   absl::Status FillForPreload(const std::string& home) {
     Tree tree(home);
-    if (absl::Status status = RunJobs(KernelFileJobs(machine_, tree), tree,
-                                      [&] { return AddSoftware(tree); });
+    const absl::StatusOr<OwnFiles> copies = CopyOwnFiles(own_, tree);
+    if (!copies.ok()) return copies.status();
+    own_ = *copies;
+    if (absl::Status status =
+            RunJobs(KernelFileJobs(machine_, NodeStandIn::kEmptyFile, tree),
+                    tree, [&] { return AddSoftware(tree); });
         !status.ok()) {
       return status;
     }
@@ -194,7 +187,7 @@ class Run {
         top.resize(DirName(top).size());
       redirected.insert(top);
     }
-    tree.Link(kPreloadLibrary, fakes_ + kPreloadLibrary);
+    tree.Link(kPreloadLibrary, own_.fakes + kPreloadLibrary);
     setenv(fake::kRedirectVariable, Join(redirected, ":").c_str(), 1);
     Prepend("LD_PRELOAD", home + kPreloadLibrary);
     Prepend("LD_LIBRARY_PATH", home + kShadowFolder);
@@ -213,14 +206,13 @@ class Run {
   int Start() const {
     Become(options_.command);
     const absl::Status error = Failed(options_.command.front());
-    Say(Cat("error: ", error.message()));
+    options_.say(Cat("error: ", error.message()));
     return absl::IsNotFound(error) ? 127 : 126;
   }
 
   const Snapshot& machine_;
   const RunOptions& options_;
-  const std::string executable_;
-  const std::string fakes_;
+  OwnFiles own_;
   Changes changes_;
   Changes real_libraries_;
 };
@@ -230,18 +222,15 @@ class Run {
 
 absl::StatusOr<int> RunOnMachine(const Snapshot& machine,
                                  const RunOptions& options) {
-  const absl::StatusOr<std::string> executable = ExecutablePath();
-  if (!executable.ok()) return executable.status();
-  const absl::StatusOr<std::string> fakes =
-      sandbox::FindSharedFakes(*executable);
-  if (!fakes.ok()) return fakes.status();
+  const absl::StatusOr<sandbox::OwnFiles> own = sandbox::FindOwnFiles();
+  if (!own.ok()) return own.status();
   sandbox::LeaveOuterRun();
   if (absl::Status status = sandbox::SetVariables(machine, options);
       !status.ok()) {
     return status;
   }
 
-  sandbox::Run run(machine, options, *executable, *fakes);
+  sandbox::Run run(machine, options, *own);
   if (options.isolation == Isolation::kPreload) return run.WithPreload();
   auto tree = sandbox::EnterNamespace();
   if (tree.ok()) return run.InNamespace(*std::move(tree));
@@ -249,7 +238,7 @@ absl::StatusOr<int> RunOnMachine(const Snapshot& machine,
       !absl::IsUnavailable(tree.status())) {
     return tree.status();
   }
-  run.Say(
+  options.say(
       Cat("note: cannot make ", tree.status().message(),
           ". Using a preloaded library instead, which does not cover static "
           "programs, direct system calls, a cleared environment or a real "

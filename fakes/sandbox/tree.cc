@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -111,7 +112,18 @@ void Tree::Link(const std::string& path, const std::string& target) {
     Check(symlinkat(target.c_str(), folder_, Relative(path)) == 0, path);
 }
 
-bool Tree::NullDevice(const std::string& path, mode_t mode) {
+bool Tree::NullDevice(const std::string& path) {
+  if (!Claim(path, false)) return true;
+  if (mknodat(folder_, Relative(path), S_IFCHR | 0666, makedev(1, 3)) == 0) {
+    const int node = openat(folder_, Relative(path), O_RDWR | O_CLOEXEC);
+    if (node >= 0) return close(node) == 0;
+    unlinkat(folder_, Relative(path), 0);
+  }
+  is_folder_.erase(path);
+  return false;
+}
+
+bool Tree::Whiteout(const std::string& path, mode_t mode) {
   if (!Claim(path, false)) return true;
   has_denied_ |= mode == 0;
   if (mknodat(folder_, Relative(path), S_IFCHR | mode, 0) == 0) return true;

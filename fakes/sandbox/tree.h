@@ -53,7 +53,10 @@ class Tree {
   void Link(const std::string& path, const std::string& target);
   // The one device that any user may make. It cannot be opened, and in a layer
   // of an overlay it hides a file. Returns false where the kernel refuses.
-  bool NullDevice(const std::string& path, mode_t mode);
+  bool Whiteout(const std::string& path, mode_t mode);
+  // A node of its own that works as /dev/null does. Returns false where the
+  // kernel refuses to make or to open it, as it does for all users but root.
+  bool NullDevice(const std::string& path);
 
  private:
   Tree(const Tree& trunk);

@@ -1,0 +1,74 @@
+#include "fakes/sandbox/own_files.h"
+
+#include <sys/statvfs.h>
+
+#include <vector>
+
+#include "fakes/sandbox/namespace.h"
+#include "src/host/local_files.h"
+#include "src/host/text.h"
+
+namespace gputwin::sandbox {
+namespace {
+
+// Each with a slash before it. Bazel's folder holds other files too.
+std::vector<std::string> NamesOfFakes(const std::string& folder) {
+  std::vector<std::string> names = {kPreloadLibrary};
+  for (const std::string& name :
+       LocalFiles().List(folder).value_or(std::vector<std::string>())) {
+    const size_t suffix = name.find(".so.");
+    if (suffix != name.npos && IsDigits(name.substr(suffix + 4)))
+      names.push_back("/" + name);
+  }
+  return names;
+}
+
+absl::Status Copy(const std::string& from, const std::string& to, Tree& tree) {
+  const auto file = MapFile(from);
+  if (!file.ok())
+    return absl::NotFoundError(Cat(from, ": ", file.status().message()));
+  tree.File(to, (*file)->bytes(), 0555);
+  return tree.status();
+}
+
+}  // namespace
+
+absl::StatusOr<OwnFiles> FindOwnFiles() {
+  const absl::StatusOr<std::string> executable = ExecutablePath();
+  if (!executable.ok()) return executable.status();
+  const std::string_view prefix = DirName(DirName(*executable));
+  const std::string installed = Cat(prefix, "/lib/gputwin");
+  for (const std::string& folder :
+       {installed, Cat(prefix, "/fakes/shared"),
+        *executable + ".runfiles/gputwin/fakes/shared"}) {
+    if (LocalFiles().Stat(folder + kPreloadLibrary).ok())
+      return OwnFiles{*executable, folder};
+  }
+  return absl::NotFoundError(
+      Cat("the simulated GPU libraries are not in ", installed,
+          "; install that folder of the release too, or build "
+          "//fakes:shared_runtimes"));
+}
+
+absl::Status ProtectOwnFiles(const OwnFiles& own) {
+  absl::Status status = MountReadOnly(own.executable);
+  for (const std::string& name : NamesOfFakes(own.fakes))
+    status.Update(MountReadOnly(own.fakes + name));
+  return status;
+}
+
+absl::StatusOr<OwnFiles> CopyOwnFiles(const OwnFiles& own, Tree& tree) {
+  if (struct statvfs system{}; statvfs(tree.top().c_str(), &system) == 0 &&
+                               (system.f_flag & ST_NOEXEC) != 0) {
+    return own;
+  }
+  // Laid out as a release, so that the command can itself use `gputwin run`.
+  const OwnFiles copy{"/own/bin/gputwin", "/own/lib/gputwin"};
+  absl::Status status = Copy(own.executable, copy.executable, tree);
+  for (const std::string& name : NamesOfFakes(own.fakes))
+    status.Update(Copy(own.fakes + name, copy.fakes + name, tree));
+  if (!status.ok()) return status;
+  return OwnFiles{tree.top() + copy.executable, tree.top() + copy.fakes};
+}
+
+}  // namespace gputwin::sandbox
