@@ -1,5 +1,8 @@
 #include "src/inventory/asker.h"
 
+#include <algorithm>
+#include <iterator>
+
 #include "src/abi/variables.h"
 #include "src/backends/runtime_probe.h"
 #include "src/host/text.h"
@@ -22,28 +25,35 @@ const absl::StatusOr<std::vector<std::string>>& Asker::Candidates(
       .first->second;
 }
 
-void Asker::Stamp(std::string_view source, Facts& facts) const {
+void MarkBases(const Provenance& provenance, Facts& facts) {
   for (auto& [name, fact] : facts.all()) {
-    fact.source = source;
-    if (provenance_.modelled && fact.basis == Basis::kRead)
+    if (provenance.modelled && fact.basis == Basis::kRead)
       fact.basis = Basis::kModelled;
-    if (!provenance_.inferred.empty() &&
-        provenance_.inferred.contains(Cat(source, ".", name))) {
+    if (!provenance.inferred.empty() &&
+        provenance.inferred.contains(Cat(fact.source, ".", name))) {
       fact.basis = Basis::kInferred;
     }
   }
 }
 
+void MarkBases(Inventory& inventory) {
+  for (Device& device : inventory.devices)
+    MarkBases(inventory.provenance, device.facts);
+  MarkBases(inventory.provenance, inventory.platform);
+}
+
 bool Asker::Add(const Chain& chain, ProbeResult result,
                 std::vector<ProbeResult>& results) const {
   result.source = chain.backends[results.size()];
-  Stamp(result.source, result.system);
-  for (Device& device : result.devices) Stamp(result.source, device.facts);
-  for (Facts& agent : result.other_agents) Stamp(result.source, agent);
+  const auto stamp = [&](Facts& facts) {
+    for (auto& [name, fact] : facts.all()) fact.source = result.source;
+    MarkBases(provenance_, facts);
+  };
+  stamp(result.system);
+  for (Device& device : result.devices) stamp(device.facts);
+  for (Facts& agent : result.other_agents) stamp(agent);
   for (Finding& finding : result.findings) finding.source = result.source;
-  // A hang has used up the time of the backends that follow.
-  const bool done =
-      result.Find("runtime-hung") != nullptr || chain.settles(result);
+  const bool done = chain.settles(result);
   results.push_back(std::move(result));
   return !done;
 }
@@ -69,29 +79,45 @@ std::optional<ProbeRequest> Asker::Advance(const Chain& chain,
   return std::nullopt;
 }
 
-std::vector<std::vector<ProbeResult>> Asker::Ask(
-    std::span<const Chain> chains) {
-  std::vector<std::vector<ProbeResult>> results(chains.size());
+std::vector<Asker::Pending> Asker::RunRound(std::span<const Pending> round,
+                                            std::chrono::milliseconds timeout) {
+  std::vector<Pending> later;
+  if (round.empty()) return later;
   std::vector<ProbeRequest> requests;
-  std::vector<size_t> chain_of_request;
-  for (size_t i = 0; i < chains.size(); ++i) {
-    if (std::optional<ProbeRequest> request = Advance(chains[i], results[i])) {
-      requests.push_back(*std::move(request));
-      chain_of_request.push_back(i);
-    }
-  }
-  if (requests.empty()) return results;
+  for (const Pending& pending : round) requests.push_back(pending.request);
   host_.probes().Run(
-      requests, timeout_,
-      [&](size_t request,
+      requests, timeout,
+      [&](size_t index,
           const ProbeOutcome& outcome) -> std::optional<ProbeRequest> {
-        const Chain& chain = chains[chain_of_request[request]];
-        std::vector<ProbeResult>& so_far = results[chain_of_request[request]];
+        const Chain& chain = *round[index].chain;
+        std::vector<ProbeResult>& so_far = *round[index].results;
+        const bool ends_round = outcome.ending == ProbeOutcome::Ending::kHung ||
+                                (chain.starts_with_short_cut && so_far.empty());
         const Backend& backend = *FindBackend(chain.backends[so_far.size()]);
         if (!Add(chain, ResultOfProbe(backend, outcome), so_far))
           return std::nullopt;
-        return Advance(chain, so_far);
+        std::optional<ProbeRequest> next = Advance(chain, so_far);
+        if (!next || !ends_round) return next;
+        later.push_back({&chain, &so_far, *std::move(next)});
+        return std::nullopt;
       });
+  return later;
+}
+
+std::vector<std::vector<ProbeResult>> Asker::Ask(
+    std::span<const Chain> chains) {
+  std::vector<std::vector<ProbeResult>> results(chains.size());
+  std::vector<Pending> short_cuts;
+  std::vector<Pending> others;
+  for (size_t i = 0; i < chains.size(); ++i) {
+    if (std::optional<ProbeRequest> request = Advance(chains[i], results[i])) {
+      (chains[i].starts_with_short_cut ? short_cuts : others)
+          .push_back({&chains[i], &results[i], *std::move(request)});
+    }
+  }
+  const std::chrono::milliseconds eighth = timeout_ / 8;
+  std::ranges::move(RunRound(short_cuts, eighth), std::back_inserter(others));
+  RunRound(RunRound(others, timeout_), eighth);
   return results;
 }
 

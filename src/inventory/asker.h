@@ -19,7 +19,15 @@ struct Chain {
   bool clear_variables = false;
   // May amend the result. By default, naming a GPU settles it.
   std::function<bool(ProbeResult&)> settles = &ProbeResult::NamesGpu;
+  // The first backend only saves time, so it is given little, and none of the
+  // others'.
+  bool starts_with_short_cut = false;
 };
+
+// Corrects the basis of facts from a host that is modelled or infers them.
+void MarkBases(const Provenance& provenance, Facts& facts);
+// The same for an inventory's devices and platform.
+void MarkBases(Inventory& inventory);
 
 // Runs backends on a host, and marks each fact with its source and basis.
 class Asker {
@@ -33,6 +41,8 @@ class Asker {
 
   // Runs the chains side by side, and returns for each the results of the
   // backends that were asked. Starts no probe for a library that is not there.
+  // A short cut has an eighth of the timeout before the timeout starts, and
+  // the backends that follow a hang have an eighth after it.
   std::vector<std::vector<ProbeResult>> Ask(std::span<const Chain> chains);
 
   // Asks one backend, with the variables as they are.
@@ -42,13 +52,23 @@ class Asker {
   Inventory Gather(std::vector<std::vector<ProbeResult>> results) const;
 
  private:
+  // A chain that waits for a probe.
+  struct Pending {
+    const Chain* chain;
+    std::vector<ProbeResult>* results;
+    ProbeRequest request;
+  };
+
+  // Runs the probes and those that follow them, for `timeout` in all. Returns
+  // what should follow the probes that used that time up.
+  std::vector<Pending> RunRound(std::span<const Pending> round,
+                                std::chrono::milliseconds timeout);
   // Asks on until a probe is needed, and returns the request for it.
   std::optional<ProbeRequest> Advance(const Chain& chain,
                                       std::vector<ProbeResult>& results);
   // Adds the result of the chain's next backend. Returns whether to go on.
   bool Add(const Chain& chain, ProbeResult result,
            std::vector<ProbeResult>& results) const;
-  void Stamp(std::string_view source, Facts& facts) const;
 
   const Host& host_;
   const BackendOptions options_;

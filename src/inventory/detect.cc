@@ -25,16 +25,18 @@ Chain NvidiaChain(const Host& host, const DetectOptions& options,
                   Asker& asker) {
   if (options.visible || !NvmlLiesBesideCuda(asker)) return {{"cuda"}};
   return {.backends = {"nvml", "cuda"},
-          .settles = [&host](ProbeResult& result) {
-            if (result.source != "nvml") return true;
-            std::optional<std::vector<Device>> devices =
-                CudaListFromNvml(result, host.environment());
-            if (devices) result.devices = *devices;
-            // It was only a short cut, and CUDA now speaks for itself.
-            for (Finding& finding : result.findings)
-              finding.severity = Severity::kNote;
-            return devices.has_value();
-          }};
+          .settles =
+              [&host](ProbeResult& result) {
+                if (result.source != "nvml") return true;
+                std::optional<std::vector<Device>> devices =
+                    CudaListFromNvml(result, host.environment());
+                if (devices) result.devices = *devices;
+                // It was only a short cut, and CUDA now speaks for itself.
+                for (Finding& finding : result.findings)
+                  finding.severity = Severity::kNote;
+                return devices.has_value();
+              },
+          .starts_with_short_cut = true};
 }
 
 std::vector<Chain> Plan(const Host& host, const DetectOptions& options,
@@ -112,6 +114,7 @@ Inventory Detect(const Host& host, const DetectOptions& options) {
 
   Inventory inventory = asker.Gather(std::move(results));
   inventory.devices = std::move(devices);
+  MarkBases(inventory);
   return inventory;
 }
 

@@ -21,7 +21,9 @@
 
 namespace gputwin {
 
-// For all vendor libraries together. clang 19 gives up on its tool after 10 s.
+// For all vendor libraries together. A library that hangs adds up to an eighth
+// for the one that can answer in its place. clang 19 gives up on its tool after
+// 10 s.
 inline constexpr std::chrono::milliseconds kDefaultTimeout{8000};
 
 struct Inventory {

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "fakes/built_in.h"
 #include "fakes/faults.h"
 #include "fakes/machine_builder.h"
 #include "fakes/machine_test.h"
@@ -74,6 +75,20 @@ TEST(DetectTest, NvmlSpeaksForCudaOnlyWhereItMustAgree) {
   EXPECT_THAT(Detected(unlike), ElementsAre("sm_90 by cuda", "sm_75 by cuda"));
   EXPECT_THAT(Detected(unlike.SetVariable("CUDA_DEVICE_ORDER", "PCI_BUS_ID")),
               ElementsAre("sm_75 by cuda", "sm_90 by cuda"));
+}
+
+TEST(DetectTest, LibraryThatHangsLeavesTheAnswerToTheNext) {
+  const auto after = [](const char* fault, const char* name) {
+    Snapshot machine = *BuiltInMachine(name);
+    EXPECT_EQ(ApplyFault(fault, machine), absl::OkStatus());
+    return Listed(Detect(SimulatedHost(machine)));
+  };
+  EXPECT_THAT(after("call-hangs:nvmlInit_v2", "h100"),
+              ElementsAre("sm_90 by cuda"));
+  EXPECT_THAT(after("call-hangs:nvmlDeviceGetName", "h100"),
+              ElementsAre("sm_90 by cuda"));
+  EXPECT_THAT(after("call-hangs:hipGetDeviceCount", "wsl-rx7900xtx"),
+              ElementsAre("gfx1100 by hsa"));
 }
 
 // Each count is what driver 580 gave on a machine with one H200.
@@ -214,6 +229,16 @@ TEST_P(EveryMachineTest, AllViewsAgree) {
     uids.insert(*gpu.facts.Get(fact::kUid));
   }
   EXPECT_EQ(uids.size(), Detect(host()).devices.size());
+}
+
+TEST_P(EveryMachineTest, NoFactClaimsToBeRead) {
+  for (const Inventory& inventory :
+       {Survey(host()), Detect(host(), {.visible = true, .features = true})}) {
+    for (const Device& gpu : inventory.devices) {
+      for (const auto& [name, fact] : gpu.facts.all())
+        EXPECT_NE(fact.basis, Basis::kRead) << name;
+    }
+  }
 }
 
 TEST(EnumeratorViewTest, UnknownPciIdSendsItToTheRuntime) {

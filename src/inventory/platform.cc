@@ -82,11 +82,7 @@ Facts ReadPlatform(const Host& host, std::vector<Finding>& findings) {
     }
     break;
   }
-  const bool modelled = host.provenance().modelled;
-  for (auto& [name, fact] : facts.all()) {
-    fact.source = "system";
-    if (modelled && fact.basis == Basis::kRead) fact.basis = Basis::kModelled;
-  }
+  for (auto& [name, fact] : facts.all()) fact.source = "system";
   return facts;
 }
 

@@ -39,6 +39,7 @@ Inventory ViewThroughHsa(const Host& host, std::span<const Chain> chains,
   }
   Inventory inventory = asker.Gather(std::move(results));
   inventory.devices = std::move(devices);
+  MarkBases(inventory);
   return inventory;
 }
 
@@ -93,6 +94,7 @@ Inventory EnumeratorView(const Host& host, std::chrono::milliseconds timeout) {
   inventory.devices =
       (last.NamesGpu() ? last : *inventory.Source("pci")).devices;
   if (last.source == "kfd") ApplyOverride(host, inventory);
+  MarkBases(inventory);
   for (const Device& gpu : inventory.devices) {
     if (gpu.target().empty() && !last.NamesGpu()) {
       inventory.findings.push_back(

@@ -109,6 +109,7 @@ Inventory Consolidate(const Host& host, Inventory detected) {
   AssignUids(inventory.devices);
   inventory.platform = ReadPlatform(host, inventory.findings);
   inventory.variables = GpuVariables(host.environment());
+  MarkBases(inventory);
   return inventory;
 }
 
@@ -141,6 +142,7 @@ Inventory Survey(const Host& host, std::chrono::milliseconds timeout) {
     }
   }
 
+  MarkBases(inventory);
   return inventory;
 }
 
