@@ -30,15 +30,19 @@ Reports WithReason(const Examination& exam,
   return reports;
 }
 
-// A processor that the file has code for, and that may stand in for the GPU.
-std::string CompatibleOverride(const Judged& judged) {
+// The command that lets a processor which the file has code for stand in for
+// the GPU; or "".
+std::string CompatibleOverride(const Examination& exam, const Judged& judged) {
+  if (judged.gpu.vendor != Vendor::kAmd) return "";
   for (const AmdProcessor& other : AmdProcessors()) {
-    if (judged.gpu.vendor == Vendor::kAmd && !other.is_generic &&
-        FitOfOverride(judged.gpu.target(), other.name) == Fit::kCompatible &&
-        Judge(judged.binary.units, {Vendor::kAmd, std::string(other.name)})
-            .Runs()) {
-      return OverrideFor(other.name);
+    const std::string name(other.name);
+    if (other.is_generic ||
+        FitOfOverride(judged.gpu.target(), name) != Fit::kCompatible ||
+        !Judge(judged.binary.units, {Vendor::kAmd, name}).Runs()) {
+      continue;
     }
+    std::string command = OverrideCommand(exam, judged.gpu, name);
+    if (!command.empty()) return command;
   }
   return "";
 }
@@ -77,9 +81,9 @@ Reports NoCodeForGpu(const Examination& exam) {
     }
     std::string fix = judged.verdict.fix.empty() ? "rebuild it for this GPU"
                                                  : judged.verdict.fix;
-    if (const std::string version = CompatibleOverride(judged);
-        !version.empty()) {
-      Append(fix, "; or export HSA_OVERRIDE_GFX_VERSION=", version);
+    if (const std::string command = CompatibleOverride(exam, judged);
+        !command.empty()) {
+      Append(fix, "; or ", command);
     }
     // Most programs use only device 0.
     const bool is_spare = judged.gpu.facts.Get(fact::kIntegrated) == true &&

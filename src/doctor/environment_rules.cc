@@ -1,6 +1,7 @@
 // The GPUs work, but a variable keeps programs from them.
 
 #include <algorithm>
+#include <numeric>
 
 #include "src/doctor/rules.h"
 #include "src/host/version.h"
@@ -42,11 +43,6 @@ struct Filter {
   Selection selection;
   size_t choices;
 };
-
-visibility::Rocm RocmOf(const Examination& exam) {
-  return visibility::RocmOfHip(
-      MajorIn(exam.Source("hip").system.Get(fact::kVersion).value_or("")));
-}
 
 // In the order in which they apply.
 std::vector<Filter> Filters(const Examination& exam) {
@@ -98,7 +94,61 @@ bool IsMeantForNvidia(const Examination& exam, const Filter& filter) {
          !exam.GpusOf(Vendor::kNvidia).empty();
 }
 
+// Whether CUDA_VISIBLE_DEVICES is set, and is there for NVIDIA's GPUs or not.
+bool HasCudaVariable(const Examination& exam, bool for_nvidia) {
+  return Find(exam, "CUDA_VISIBLE_DEVICES") != nullptr &&
+         exam.GpusOf(Vendor::kNvidia).empty() != for_nvidia;
+}
+
+bool IsHipFilter(const Filter& filter) {
+  return filter.vendor == Vendor::kAmd &&
+         filter.variable->first != "ROCR_VISIBLE_DEVICES";
+}
+
+// The commands that give HIP programs these GPUs. They leave no second variable
+// that disagrees, and change nothing for NVIDIA's GPUs.
+std::string ChooseForHip(const Examination& exam, const std::string& list) {
+  return Cat("export HIP_VISIBLE_DEVICES=", list,
+             HasCudaVariable(exam, /*for_nvidia=*/false)
+                 ? "; unset CUDA_VISIBLE_DEVICES"
+                 : "");
+}
+
+// What the filter lets through, or else all that reach it.
+std::string ListOf(const Filter& filter) {
+  std::vector<size_t> indices = filter.selection.indices;
+  if (indices.empty()) {
+    indices.resize(filter.choices);
+    std::iota(indices.begin(), indices.end(), 0);
+  }
+  return Join(indices, ",");
+}
+
+// The commands that make a filter's value well formed.
+std::string Mend(const Examination& exam, const Filter& filter) {
+  return IsHipFilter(filter)
+             ? ChooseForHip(exam, ListOf(filter))
+             : Cat("export ", filter.variable->first, "=", ListOf(filter));
+}
+
+// The commands that let all GPUs pass a filter that hides them. Without its own
+// variable, HIP obeys CUDA's.
+std::string Lift(const Examination& exam, const Filter& filter) {
+  const std::string& name = filter.variable->first;
+  if (!IsHipFilter(filter)) return "unset " + name;
+  if (HasCudaVariable(exam, /*for_nvidia=*/true)) return Mend(exam, filter);
+  const bool has_both =
+      Find(exam, "HIP_VISIBLE_DEVICES") && Find(exam, "CUDA_VISIBLE_DEVICES");
+  return has_both ? "unset HIP_VISIBLE_DEVICES CUDA_VISIBLE_DEVICES"
+                  : "unset " + name;
+}
+
 }  // namespace
+
+visibility::Rocm RocmOf(const Examination& exam) {
+  return visibility::RocmOfHip(
+      MajorIn(exam.Source("hip").system.Get(fact::kVersion).value_or("")));
+}
 
 Reports VisibilityConflict(const Examination& exam) {
   const std::vector<Filter> filters = Filters(exam);
@@ -115,7 +165,7 @@ Reports VisibilityConflict(const Examination& exam) {
                  "leaves, which are ",
                  hip.choices),
              {Shown(*filters[0].variable), Shown(*hip.variable)},
-             "unset " + hip.variable->first,
+             hip.selection.indices.empty() ? Lift(exam, hip) : Mend(exam, hip),
              hip.selection.indices.empty() ? Severity::kError
                                            : Severity::kWarning}};
   }
@@ -125,11 +175,14 @@ Reports VisibilityConflict(const Examination& exam) {
       hip->second == cuda->second || !exam.GpusOf(Vendor::kNvidia).empty()) {
     return {};
   }
-  return {{Vendor::kAmd,
-           "two variables name different GPUs, and HIP obeys only one",
-           {Shown(*hip), Shown(*cuda)},
-           "unset CUDA_VISIBLE_DEVICES",
-           Severity::kWarning}};
+  return {
+      {Vendor::kAmd,
+       "two variables name different GPUs, and HIP obeys only one",
+       {Shown(*hip), Shown(*cuda)},
+       visibility::HipVariable(exam.inventory().variables, RocmOf(exam)) == hip
+           ? "unset CUDA_VISIBLE_DEVICES"
+           : "unset HIP_VISIBLE_DEVICES",
+       Severity::kWarning}};
 }
 
 Reports VisibilityMalformed(const Examination& exam) {
@@ -147,8 +200,7 @@ Reports VisibilityMalformed(const Examination& exam) {
              ", which is repeated, or is no index below ", filter.choices,
              " and no GPU's UUID"),
          {Shown(*filter.variable)},
-         Cat("export ", filter.variable->first, "=",
-             indices.empty() ? "0" : Join(indices, ",")),
+         Mend(exam, filter),
          indices.empty() ? Severity::kError : Severity::kWarning});
   }
   const Variable* order = Find(exam, "CUDA_DEVICE_ORDER");
@@ -179,7 +231,7 @@ Reports AllHidden(const Examination& exam) {
          {Shown(*filter.variable)},
          exam.UnderScheduler()
              ? "ask the scheduler for a GPU, as with 'srun --gpus=1'"
-             : "unset " + name,
+             : Lift(exam, filter),
          exam.UnderScheduler() || IsMeantForNvidia(exam, filter)
              ? Severity::kNote
              : Severity::kError});
@@ -189,9 +241,7 @@ Reports AllHidden(const Examination& exam) {
 
 Reports IntegratedFirst(const Examination& exam) {
   Reports reports;
-  for (const auto& [vendor, variable] :
-       {std::pair(Vendor::kAmd, "HIP_VISIBLE_DEVICES"),
-        {Vendor::kIntel, "ZE_AFFINITY_MASK"}}) {
+  for (const Vendor vendor : {Vendor::kAmd, Vendor::kIntel}) {
     const std::vector<const Device*> gpus = exam.GpusOf(vendor);
     const auto first = std::ranges::find_if(gpus, [](const Device* gpu) {
       return gpu->facts.Get(fact::kVisibleIndex) == 0;
@@ -204,15 +254,21 @@ Reports IntegratedFirst(const Examination& exam) {
         (*first)->facts.Get(fact::kIntegrated) != true) {
       continue;
     }
+    // The variable counts the GPUs that reach it, not those that it leaves.
+    uint64_t index = *(*discrete)->facts.Get(fact::kVisibleIndex);
+    for (const Filter& filter : Filters(exam)) {
+      if (filter.vendor == vendor && index < filter.selection.indices.size() &&
+          (vendor == Vendor::kIntel || IsHipFilter(filter))) {
+        index = filter.selection.indices[index];
+      }
+    }
     reports.push_back(
         {**first,
          "programs get this integrated GPU as device 0, before a discrete one",
          {Cat((*discrete)->Describe(), " is device ",
               *(*discrete)->facts.Get(fact::kVisibleIndex))},
-         Cat("export ", variable, "=",
-             Find(exam, "ROCR_VISIBLE_DEVICES") != nullptr
-                 ? *(*discrete)->facts.Get(fact::kVisibleIndex)
-                 : discrete - gpus.begin()),
+         vendor == Vendor::kAmd ? ChooseForHip(exam, Cat(index))
+                                : Cat("export ZE_AFFINITY_MASK=", index),
          Severity::kNote});
   }
   return reports;

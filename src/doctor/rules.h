@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "src/doctor/examination.h"
+#include "src/visibility/visibility.h"
 
 namespace gputwin::doctor {
 
@@ -67,8 +68,13 @@ absl::Status AccessTo(const Examination& exam, const std::string& node);
 // Whether code for the processor `claimed` runs on the processor `real`.
 enum class Fit { kCompatible, kNotAssured, kIncompatible };
 Fit FitOfOverride(std::string_view real, std::string_view claimed);
-// "gfx90a" gives "9.0.10".
-std::string OverrideFor(std::string_view processor);
+// The command that makes ROCm take `gpu` for `claimed`, and harms no other GPU
+// and no file; "" if there is none.
+std::string OverrideCommand(const Examination& exam, const Device& gpu,
+                            const std::string& claimed);
+
+// Whose rules the machine's runtime follows in reading its variables.
+visibility::Rocm RocmOf(const Examination& exam);
 
 }  // namespace gputwin::doctor
 
