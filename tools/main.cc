@@ -1,5 +1,8 @@
 // The one executable, under all its names.
 
+#include <cstdlib>
+#include <new>
+
 #include "src/backends/runtime_probe.h"
 #include "src/capture/sweep.h"
 #include "src/host/local_files.h"
@@ -20,6 +23,12 @@ class SystemConsole final : public Console {
   }
 };
 
+// Allocates nothing.
+[[noreturn]] void ExitOutOfMemory() {
+  WriteStream(Stream::kError, "gputwin: error: out of memory\n").IgnoreError();
+  std::_Exit(kExitBadInput);
+}
+
 std::vector<Probe> AllProbes() {
   std::vector<Probe> probes = {RuntimeProbe()};
   for (const Probe& probe : CaptureProbes()) probes.push_back(probe);
@@ -30,6 +39,7 @@ std::vector<Probe> AllProbes() {
 }  // namespace gputwin
 
 int main(int argc, char** argv) {
+  std::set_new_handler(gputwin::ExitOutOfMemory);
   const std::vector<std::string> words =
       gputwin::StartProgram(argc, argv, gputwin::AllProbes());
   gputwin::EnterUsersDirectory();

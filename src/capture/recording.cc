@@ -23,12 +23,12 @@ absl::Status Within(std::string_view name, const absl::Status& status) {
   return {status.code(), Cat(Printable(name), ": ", status.message())};
 }
 
-absl::Status NoDump() {
-  return absl::InvalidArgumentError(
-      "found no part of /sys and no KFD topology in it. If it was copied from "
-      "/sys/class, it may hold only links; `gputwin capture -o FILE` records "
-      "all that is needed");
-}
+constexpr char kNoDump[] =
+    "found no part of /sys and no KFD topology in it. If it was copied from "
+    "/sys/class, it may hold only links; `gputwin capture -o FILE` records "
+    "all that is needed";
+
+absl::Status NoDump() { return absl::InvalidArgumentError(kNoDump); }
 
 // An archive with no dump in it: a capture or reports, packed to be attached.
 absl::StatusOr<Snapshot> ParseAttachments(const StringMap<FileRecord>& entries,
@@ -147,6 +147,10 @@ absl::StatusOr<Recording> ReadRecording(const std::string& path) {
   absl::StatusOr<Recording> recording = Read(path);
   if (recording.ok()) return recording;
   return Within(path == "-" ? "standard input" : path, recording.status());
+}
+
+bool IsNoDump(const absl::Status& error) {
+  return Std(error.message()).ends_with(kNoDump);
 }
 
 absl::StatusOr<Snapshot> ParseRecording(std::string_view bytes) {

@@ -24,6 +24,9 @@ struct Recording {
 // there is no such file.
 absl::StatusOr<Recording> ReadRecording(const std::string& path);
 
+// Whether such an error is about a folder or an archive with no machine in it.
+bool IsNoDump(const absl::Status& error);
+
 // Takes any bytes, and tells their kind by their content. Of a dump it keeps
 // what a sweep of that machine would.
 absl::StatusOr<Snapshot> ParseRecording(std::string_view bytes);

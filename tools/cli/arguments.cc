@@ -35,6 +35,13 @@ absl::Status UnknownFlag(std::string_view word, std::string_view name,
                               : Cat("; did you mean --", near->name, "?")));
 }
 
+// A later setting replaces an earlier one, but an input or an output must not
+// be dropped.
+bool NamesOneThing(const Command& command, const Flag& flag) {
+  return flag.value == "FILE" ||
+         (flag.name == "machine" && !command.takes_several_machines);
+}
+
 absl::Status CheckValue(const Flag& flag, const std::string& value) {
   if (Contains(flag.value, "|") &&
       std::ranges::count(Split(flag.value, "|"), value) == 0) {
@@ -70,7 +77,10 @@ absl::StatusOr<Arguments> ParseArguments(const Command& command,
   Arguments arguments;
   for (size_t i = 0; i < words.size(); ++i) {
     const std::string_view word = words[i];
-    if (arguments.before_separator || word.size() < 2 || word[0] != '-') {
+    const bool is_programs =
+        command.runs_program && arguments.operands.size() >= 2;
+    if (arguments.before_separator || is_programs || word.size() < 2 ||
+        word[0] != '-') {
       if (command.lenient) continue;
       if (command.operands.empty()) {
         return absl::InvalidArgumentError(
@@ -113,6 +123,13 @@ absl::StatusOr<Arguments> ParseArguments(const Command& command,
     }
     if (absl::Status status = CheckValue(*flag, value); !status.ok())
       return status;
+    if (const auto earlier = arguments.flags.find(flag->name);
+        earlier != arguments.flags.end() && earlier->second != value &&
+        NamesOneThing(command, *flag)) {
+      return absl::InvalidArgumentError(
+          Cat("--", flag->name, " is given twice, as \"", earlier->second,
+              "\" and \"", value, "\"; this command takes one"));
+    }
     arguments.flags.emplace(flag->name, std::move(value));
   }
   return arguments;

@@ -214,8 +214,12 @@ absl::StatusOr<int> RunCheck(Invocation& invocation) {
 }  // namespace
 
 constexpr Command kCheckCommand{
-    "check", "FILE...",
-    "Tell whether binaries, folders or wheels have code for each GPU.", kFlags,
-    RunCheck};
+    .name = "check",
+    .operands = "FILE...",
+    .summary =
+        "Tell whether binaries, folders or wheels have code for each GPU.",
+    .flags = kFlags,
+    .run = RunCheck,
+    .takes_several_machines = true};
 
 }  // namespace gputwin

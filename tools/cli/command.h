@@ -50,6 +50,10 @@ struct Command {
   bool looks_at_machine = true;
   // Passes over unknown arguments, as the program that it stands in for does.
   bool lenient = false;
+  // Takes --machine more than once.
+  bool takes_several_machines = false;
+  // Its second operand is a program, and the words after it are that program's.
+  bool runs_program = false;
 };
 
 // The command's own flags and the shared ones.
@@ -106,7 +110,7 @@ class Invocation {
   const absl::Status& output_status() const { return output_status_; }
 
   // Writes "PROGRAM: MESSAGE" as one line of standard error, made printable.
-  void Say(std::string_view message);
+  void Say(std::string_view message) const;
   void Say(const Finding& finding);
   // Says each finding that is more than a note.
   void SayProblems(std::span<const Finding> findings);

@@ -15,7 +15,8 @@ constexpr Flag kFlags[] = {kJsonFlag};
 absl::StatusOr<int> RunDiff(Invocation& invocation) {
   std::vector<std::optional<std::string>> names(invocation.operands().begin(),
                                                 invocation.operands().end());
-  if (names.size() == 1) names.push_back(MachineName(invocation));
+  if (names.size() == 1 || invocation.Has("machine"))
+    names.push_back(MachineName(invocation));
   if (names.size() != 2) {
     return absl::InvalidArgumentError(
         "diff takes two machines, or one to compare with this one");

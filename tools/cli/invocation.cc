@@ -40,7 +40,7 @@ void Invocation::Print(std::string_view text) {
     output_status_ = console_.Write(Stream::kOutput, text);
 }
 
-void Invocation::Say(std::string_view message) {
+void Invocation::Say(std::string_view message) const {
   console_.Write(Stream::kError, Cat(program_, ": ", Printable(message), "\n"))
       .IgnoreError();
 }

@@ -119,6 +119,16 @@ class LimitsTest(harness.TestCase):
         self.output(result, 2)
         self.assertIn("limit", result.stderr)
 
+    def test_running_out_of_memory(self):
+        text = self.saved(b"amdgpu: a line of the kernel log\n" * MIB)
+        for words in [
+            ["arch", f"--machine={text}"],
+            ["capture", f"--machine={text}", "-o", self.tmp / "out.json"],
+            ["run", "mi300x:512", "true"],
+        ]:
+            self.assert_refused(capped(*words, memory=8 * MIB), "out of memory")
+        self.assertEqual(list(self.tmp.iterdir()), [text])
+
     def test_a_capture_that_does_not_fit_leaves_the_old_file(self):
         old = self.saved(b"old")
         result = capped("capture", "--machine=mi210", "-o", old, file_size=1000)

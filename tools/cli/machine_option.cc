@@ -29,11 +29,28 @@ absl::Status ApplyChanges(const Invocation& invocation, Snapshot& snapshot) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<Recording> FindRecording(const std::string& name) {
+// A name can be both a built-in machine and a file, such as a folder for the
+// results of a run. The file wins if it is a recording.
+absl::StatusOr<Recording> FindRecording(const Invocation& invocation,
+                                        const std::string& name) {
   absl::StatusOr<Recording> recording = ReadRecording(name);
-  if (!absl::IsNotFound(recording.status())) return recording;
+  if (recording.ok()) {
+    if (BuiltInMachine(name).ok()) {
+      invocation.Say(Cat("note: reading ./", name,
+                         ", not the built-in machine of that name"));
+    }
+    return recording;
+  }
+  const absl::Status& error = recording.status();
   absl::StatusOr<Snapshot> built_in = BuiltInMachine(name);
-  if (built_in.ok()) return Recording{*std::move(built_in)};
+  if (built_in.ok()) {
+    if (!absl::IsNotFound(error) && !IsNoDump(error)) {
+      invocation.Say(
+          Cat("note: using the built-in machine, not ./", error.message()));
+    }
+    return Recording{*std::move(built_in)};
+  }
+  if (!absl::IsNotFound(error)) return error;
   if (!absl::IsNotFound(built_in.status())) return built_in.status();
   return absl::NotFoundError(Cat(name,
                                  ": no such file, and no built-in machine of "
@@ -44,7 +61,7 @@ absl::StatusOr<Recording> FindRecording(const std::string& name) {
 
 absl::StatusOr<Recording> OpenRecording(const Invocation& invocation,
                                         const std::string& name) {
-  absl::StatusOr<Recording> recording = FindRecording(name);
+  absl::StatusOr<Recording> recording = FindRecording(invocation, name);
   if (!recording.ok()) return recording;
   // A fault changes a snapshot, which a folder does not have yet.
   if (invocation.Has("fault"))

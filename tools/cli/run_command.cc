@@ -95,6 +95,7 @@ constexpr Command kRunCommand{
     .summary = "Run an unmodified program on a simulated machine.",
     .flags = kFlags,
     .run = RunRun,
-    .looks_at_machine = false};
+    .looks_at_machine = false,
+    .runs_program = true};
 
 }  // namespace gputwin

@@ -29,8 +29,11 @@ absl::StatusOr<int> RunTargets(Invocation& invocation) {
 }  // namespace
 
 constexpr Command kTargetsCommand{
-    "targets", "",
-    "List the known targets, or the fewest that cover every --machine.", kFlags,
-    RunTargets};
+    .name = "targets",
+    .summary =
+        "List the known targets, or the fewest that cover every --machine.",
+    .flags = kFlags,
+    .run = RunTargets,
+    .takes_several_machines = true};
 
 }  // namespace gputwin
