@@ -25,6 +25,9 @@ inline constexpr uint64_t kMostImagesInUnit = 4096;
 struct ContainerRead {
   Unit unit;          // May have no images.
   uint64_t size = 0;  // Of the container; never 0.
+  // It holds the code for one target, and its neighbours may hold the rest of
+  // the unit.
+  bool is_part_of_unit = false;
 };
 
 // clang's offload bundle. Entries for the host are left out.
@@ -39,7 +42,8 @@ absl::StatusOr<std::optional<Image>> ReadBundleEntry(std::string_view id,
 // NVIDIA's fat binary.
 absl::StatusOr<ContainerRead> ReadFatBinary(Region bytes);
 
-// LLVM's offload binary, which holds the code for one target.
+// LLVM's offload binary. Version 1 holds the code for one target, and version 2
+// for any number.
 absl::StatusOr<ContainerRead> ReadOffloadBinary(Region bytes);
 
 }  // namespace gputwin

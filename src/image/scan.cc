@@ -111,7 +111,7 @@ class Scanner {
                                        QuotedStart(rest.bytes().substr(0, 8))));
       }
       GPUTWIN_VALUE_OR_RETURN(read, reader(rest));
-      GPUTWIN_RETURN_IF_ERROR(Add(std::move(read.unit)));
+      GPUTWIN_RETURN_IF_ERROR(Add(std::move(read.unit), read.is_part_of_unit));
       rest = rest.From(read.size);
     }
   }
@@ -128,7 +128,8 @@ class Scanner {
       absl::StatusOr<ContainerRead> read = reader(rest);
       if (read.ok()) {
         at += (read->size - 1) / kAlignment * kAlignment;
-        GPUTWIN_RETURN_IF_ERROR(Add(std::move(read->unit)));
+        GPUTWIN_RETURN_IF_ERROR(
+            Add(std::move(read->unit), read->is_part_of_unit));
       } else if (++false_starts > kMostFalseStarts) {
         return read.status();
       }
@@ -144,23 +145,21 @@ class Scanner {
     if (!image) return absl::OkStatus();
     return Add({.container = Container::kBundleSections,
                 .offset = image->offset,
-                .images = {*image}});
+                .images = {*image}},
+               /*is_part=*/true);
   }
 
   absl::Status AddBare(const absl::StatusOr<Code>& code, Region file) {
     if (!code.ok()) return code.status();
     return Add({.offset = file.file_offset(),
-                .images = {{*code, file.file_offset(), file.size()}}});
+                .images = {{*code, file.file_offset(), file.size()}}},
+               /*is_part=*/false);
   }
 
-  // Two containers hold one target each. A run of them is one unit, until a
-  // target comes again.
+  // A run of containers that hold one target each is one unit, until a target
+  // comes again.
   bool ContinuesLastUnit(const Unit& unit) const {
-    if (unit.container != Container::kOffloadBinary &&
-        unit.container != Container::kBundleSections) {
-      return false;
-    }
-    if (units_.size() == first_of_object_) return false;
+    if (!last_was_part_ || units_.size() == first_of_object_) return false;
     const Unit& last = units_.back();
     return last.container == unit.container &&
            last.images.size() < kMostImagesInUnit &&
@@ -171,26 +170,28 @@ class Scanner {
                });
   }
 
-  absl::Status Add(Unit unit) {
+  absl::Status Add(Unit unit, bool is_part) {
     if (unit.images.empty()) return absl::OkStatus();
     image_count_ += unit.images.size();
     if (image_count_ > kMostImages) {
       return Region().Error(unit.offset, absl::StrCat("the file has more than ",
                                                       kMostImages, " images"));
     }
-    if (ContinuesLastUnit(unit)) {
+    if (is_part && ContinuesLastUnit(unit)) {
       Unit& last = units_.back();
       last.is_empty = last.is_empty && unit.is_empty;
       std::ranges::move(unit.images, std::back_inserter(last.images));
     } else {
       units_.push_back(std::move(unit));
     }
+    last_was_part_ = is_part;
     return absl::OkStatus();
   }
 
   Units units_;
   size_t first_of_object_ = 0;
   size_t image_count_ = 0;
+  bool last_was_part_ = false;
 };
 
 }  // namespace
