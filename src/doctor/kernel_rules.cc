@@ -4,6 +4,7 @@
 
 #include "src/doctor/rules.h"
 #include "src/host/version.h"
+#include "src/target/intel.h"
 #include "src/target/nvidia.h"
 
 namespace gputwin::doctor {
@@ -36,11 +37,7 @@ std::string UnboundEvidence(const Device& gpu) {
 std::string ModuleOf(const Device& gpu) {
   if (gpu.vendor == Vendor::kAmd) return "amdgpu";
   if (gpu.vendor == Vendor::kNvidia) return "nvidia";
-  const std::string family = gpu.target().substr(0, 3);
-  return family == "bmg" || family == "lnl" || family == "ptl" ||
-                 family == "wcl"
-             ? "xe"
-             : "i915";
+  return std::string(IntelKernelDriver(gpu.target()));
 }
 
 // A built-in driver is in no list of modules, but has this folder.

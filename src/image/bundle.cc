@@ -134,7 +134,9 @@ absl::StatusOr<std::optional<Image>> ReadBundleEntry(std::string_view id,
   while (TakeSuffix(triple, "-")) {
   }
   GPUTWIN_VALUE_OR_RETURN(code, ReadLabelledCode(triple, target, content));
-  if (code.kind == Code::Kind::kOther && triple == "amdgcn-amd-amdhsa") {
+  // LLVM 23 also spells the architecture "amdgpu", as in "amdgpu9.42".
+  if (code.kind == Code::Kind::kOther && triple.starts_with("amdg") &&
+      triple.ends_with("-amd-amdhsa")) {
     return content.Error(0,
                          absl::StrCat("the image for ", code.target,
                                       " is neither a code object nor bitcode"));

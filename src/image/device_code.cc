@@ -119,7 +119,8 @@ absl::StatusOr<Code> ReadCodeObject(Region image) {
   AmdTargetId id{.processor = std::string(processor->name)};
   // Older versions have no "any", and are refused whatever their features.
   if (code.code_object_version >= kOldestCodeObjectVersion) {
-    id.xnack = FeatureOf(flags >> 8);
+    // The loader ignores the bits where xnack is always on, as on gfx1250.
+    if (processor->xnack) id.xnack = FeatureOf(flags >> 8);
     id.sramecc = FeatureOf(flags >> 10);
   }
   code.target = id.ToString();

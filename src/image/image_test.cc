@@ -74,11 +74,20 @@ TEST(ScanTest, AnImageMustBeWhatItsLabelSays) {
                           "object for gfx900"));
   EXPECT_THAT(Images(Bundle("hipv4-amdgcn-amd-amdhsa--gfx906", "rubbish")),
               ElementsAre(HasSubstr("neither a code object nor bitcode")));
+  EXPECT_THAT(Images(Bundle("hip-amdgpu9.06-amd-amdhsa--gfx906", "rubbish")),
+              ElementsAre(HasSubstr("neither a code object nor bitcode")));
 }
 
 TEST(ScanTest, ALabelStaysPrintable) {
   EXPECT_THAT(Images(Bundle("sycl-a-b-c--\x1b[2J", "x")),
               ElementsAre("\\x1b[2J (other)"));
+}
+
+TEST(ScanTest, XnackBitsCountOnlyWhereXnackIsSelectable) {
+  EXPECT_THAT(Images(ElfHeader(224, 64, 4, 0xfeb)),
+              ElementsAre("gfx1250-strict:sramecc+ (code object v6)"));
+  EXPECT_THAT(Images(ElfHeader(224, 64, 4, 0xf3f)),
+              ElementsAre("gfx90a:sramecc+:xnack+ (code object v6)"));
 }
 
 TEST(ScanTest, ReadsTheCubinFlagsOfCuda12) {
@@ -185,10 +194,25 @@ TEST(JudgeTest, AnotherVendorsUnitsDoNotCount) {
             "no code for pvc, only for gfx942, sm_80");
 }
 
+TEST(JudgeTest, ATegraRuleIsSpelledOut) {
+  EXPECT_EQ(Judge({UnitFor("sm_87")}, {Vendor::kNvidia, "sm_89"}).explanation,
+            "no code for sm_89, only for sm_87; sm_87 is a Tegra, whose "
+            "machine code runs on no other processor");
+  EXPECT_THAT(Judge({UnitFor("sm_70")}, {Vendor::kNvidia, "sm_72"}).explanation,
+              HasSubstr("sm_72 is a Tegra, which runs only its own"));
+  EXPECT_THAT(Judge({UnitFor("sm_80")}, {Vendor::kNvidia, "sm_87"}).explanation,
+              HasSubstr("CUDA 13.2 or later, and the driver is not known"));
+  EXPECT_EQ(
+      Judge({UnitFor("sm_80")}, {Vendor::kNvidia, "sm_87", 12060}).fix,
+      "compile with -gencode arch=compute_87,code=sm_87, or update the driver");
+}
+
 TEST(JudgeTest, AGpuWithNoTargetIsUnknown) {
   const Verdict verdict = Judge({UnitFor("sm_80")}, {Vendor::kNvidia, ""});
   EXPECT_EQ(verdict.outcome, Outcome::kUnknown);
   EXPECT_EQ(verdict.flag, "");
+  EXPECT_EQ(Judge({UnitFor("gfx942")}, {Vendor::kAmd, ""}).outcome,
+            Outcome::kUnknown);
 }
 
 }  // namespace

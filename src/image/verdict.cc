@@ -55,18 +55,40 @@ std::string VersionProblem(const Code& code) {
   return "is older than v4, the oldest that current ROCm loads";
 }
 
+// Empty unless a rule for Tegra decided.
+std::string TegraProblem(const Choice& choice, const GpuTarget& gpu) {
+  switch (choice.tegra_rule) {
+    case TegraRule::kNone:
+      break;
+    case TegraRule::kCodeIsForTegra:
+      return absl::StrCat(choice.code->target,
+                          " is a Tegra, whose machine code runs on no other "
+                          "processor");
+    case TegraRule::kGpuNeedsOwnCode:
+      return absl::StrCat(gpu.target,
+                          " is a Tegra, which runs only its own machine code");
+    case TegraRule::kGpuNeedsNewerDriver:
+      return absl::StrCat(
+          gpu.target, " is a Tegra, which runs ", Describe(*choice.code),
+          " only with a driver for CUDA ",
+          CudaVersionName(kCudaForDesktopCodeOnTegra), " or later");
+  }
+  return "";
+}
+
 std::string Explain(const Choice& choice, const GpuTarget& gpu,
                     const std::string& targets) {
+  const std::string tegra = TegraProblem(choice, gpu);
   const std::string code = choice.code ? Describe(*choice.code) : "";
   switch (choice.reason) {
     case Reason::kNone:
       break;
     case Reason::kNoCode:
-      return absl::StrCat("no code for ",
-                          gpu.target.empty()
-                              ? std::string(VendorName(gpu.vendor))
-                              : ProcessorOf(gpu.target),
-                          ", only for ", targets);
+      return absl::StrCat(
+          "no code for ",
+          gpu.target.empty() ? std::string(VendorName(gpu.vendor))
+                             : ProcessorOf(gpu.target),
+          ", only for ", targets, tegra.empty() ? "" : "; ", tegra);
     case Reason::kFeatureMismatch:
       return absl::StrCat("the code is for ", choice.code->target,
                           ", but the GPU is ", gpu.target);
@@ -90,6 +112,7 @@ std::string Explain(const Choice& choice, const GpuTarget& gpu,
               : ProcessorOf(gpu.target) + " is not in the table of targets",
           "; the code is for ", targets);
     case Reason::kUnknownCode:
+      if (!tegra.empty()) return tegra + ", and the driver is not known";
       return absl::StrCat("there is no rule for ", code, " on this GPU");
   }
   return "";
@@ -120,7 +143,11 @@ void Advise(const Choice& choice, const Unit& unit, const GpuTarget& gpu,
              row && row->is_retired) {
     rest = " and an older compiler; clang 22 no longer has this target";
   }
-  if (choice.reason == Reason::kPtxTooNew) rest = ", or update the driver";
+  if (choice.reason == Reason::kPtxTooNew ||
+      (choice.tegra_rule == TegraRule::kGpuNeedsNewerDriver &&
+       gpu.cuda_driver_version)) {
+    rest = ", or update the driver";
+  }
   verdict.fix = absl::StrCat("compile with ", verdict.flag, rest);
 }
 

@@ -49,7 +49,8 @@ std::string TargetTableText(bool colour) {
   Table nvidia({"NVIDIA", "PTX", "Architecture", "Variants", "Family"});
   for (const NvidiaProcessor& row : NvidiaProcessors()) {
     const std::string name = Cat("sm_", row.sm);
-    nvidia.AddRow({name, Cat("compute_", row.sm), row.architecture,
+    nvidia.AddRow({name, Cat("compute_", row.sm),
+                   Cat(row.architecture, row.is_tegra ? " (Tegra)" : ""),
                    OrDash(Join(VariantsOf(row, name), ", ")),
                    OrDash(FamilyOf(row))});
   }
@@ -76,6 +77,7 @@ std::string TargetTableJson() {
                     {"vendor", VendorName(Vendor::kNvidia)},
                     {"ptx", Cat("compute_", row.sm)},
                     {"architecture", row.architecture},
+                    {"tegra", row.is_tegra},
                     {"variants", VariantsOf(row, "")},
                     {"family", OrNull(FamilyOf(row))}});
   }

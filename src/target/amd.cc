@@ -67,16 +67,26 @@ constexpr AmdProcessor kProcessors[] = {
     {"gfx1151", 0x4a, false, false, "gfx11-generic"},
     {"gfx1152", 0x55, false, false, "gfx11-generic"},
     {"gfx1153", 0x58, false, false, "gfx11-generic"},
+    {"gfx1154", 0x57, false, false, "gfx11-generic"},
+    {"gfx1170", 0x5d, false, false, "gfx11-7-generic"},
+    {"gfx1171", 0x5e, false, false, "gfx11-7-generic"},
+    {"gfx1172", 0x5c, false, false, "gfx11-7-generic"},
     {"gfx1200", 0x48, false, false, "gfx12-generic"},
     {"gfx1201", 0x4e, false, false, "gfx12-generic"},
-    {"gfx1250", 0x49},
-    {"gfx1251", 0x5a},
+    {"gfx1250", 0x49, false, true, "gfx12-5-generic"},
+    // It lacks some instructions of gfx1250, which generic code may use.
+    {"gfx1250-strict", 0xeb, false, true},
+    {"gfx1251", 0x5a, false, true, "gfx12-5-generic"},
+    {"gfx1310", 0x50, false, false, "gfx13-generic"},
     Generic({"gfx9-generic", 0x51, true, false}),
     Generic({"gfx9-4-generic", 0x5f, true, true}),
     Generic({"gfx10-1-generic", 0x52, true, false}),
     Generic({"gfx10-3-generic", 0x53}),
     Generic({"gfx11-generic", 0x54}),
+    Generic({"gfx11-7-generic", 0x62}),
     Generic({"gfx12-generic", 0x59}),
+    Generic({"gfx12-5-generic", 0x5b}),
+    Generic({"gfx13-generic", 0x63}),
 };
 
 struct GraphicsCore {
@@ -84,7 +94,7 @@ struct GraphicsCore {
   char processor[8];
 };
 
-// As the Linux driver maps them, in kgd2kfd_probe.
+// As Linux 7.2 maps them, in kgd2kfd_probe.
 constexpr GraphicsCore kGraphicsCores[] = {
     {9, 0, 1, "gfx900"},    {9, 1, 0, "gfx902"},   {9, 2, 1, "gfx904"},
     {9, 2, 2, "gfx902"},    {9, 3, 0, "gfx90c"},   {9, 4, 0, "gfx906"},
@@ -97,13 +107,16 @@ constexpr GraphicsCore kGraphicsCores[] = {
     {11, 0, 0, "gfx1100"},  {11, 0, 1, "gfx1103"}, {11, 0, 2, "gfx1102"},
     {11, 0, 3, "gfx1101"},  {11, 0, 4, "gfx1103"}, {11, 5, 0, "gfx1150"},
     {11, 5, 1, "gfx1151"},  {11, 5, 2, "gfx1152"}, {11, 5, 3, "gfx1153"},
-    {12, 0, 0, "gfx1200"},  {12, 0, 1, "gfx1201"}, {12, 1, 0, "gfx1250"},
+    {11, 5, 4, "gfx1154"},  {11, 5, 6, "gfx1154"}, {11, 7, 0, "gfx1170"},
+    {11, 7, 1, "gfx1171"},  {12, 0, 0, "gfx1200"}, {12, 0, 1, "gfx1201"},
+    {12, 1, 0, "gfx1250"},
 };
 
 constexpr char kApus[][8] = {
     "gfx700",  "gfx703",  "gfx705",  "gfx801",  "gfx810",  "gfx902",
     "gfx909",  "gfx90c",  "gfx1013", "gfx1033", "gfx1035", "gfx1036",
-    "gfx1103", "gfx1150", "gfx1151", "gfx1152", "gfx1153"};
+    "gfx1103", "gfx1150", "gfx1151", "gfx1152", "gfx1153", "gfx1154",
+    "gfx1170", "gfx1171", "gfx1172"};
 constexpr uint16_t kMi300aDeviceId = 0x74a0;
 
 constexpr std::string_view kHexDigits = "0123456789abcdef";
@@ -118,18 +131,6 @@ std::optional<uint32_t> ParseMajor(std::string_view digits) {
     return std::nullopt;
   }
   return major;
-}
-
-// Accepts "gfx11-generic" and "gfx10-3-generic", known or not.
-bool IsGenericName(std::string_view name) {
-  if (!TakePrefix(name, "gfx") || !TakeSuffix(name, "-generic")) {
-    return false;
-  }
-  if (name.size() > 2 && name[name.size() - 2] == '-' &&
-      absl::ascii_isdigit(name.back())) {
-    name.remove_suffix(2);
-  }
-  return ParseMajor(name).has_value();
 }
 
 void AppendFeature(const char* name, std::optional<bool> state,
@@ -166,7 +167,13 @@ absl::StatusOr<std::string> AmdProcessorFromVersion(
   return absl::StrCat("gfx", major, minor, absl::Hex(stepping));
 }
 
+std::string_view AmdBaseProcessor(std::string_view processor) {
+  TakeSuffix(processor, "-strict");
+  return processor;
+}
+
 std::optional<uint32_t> AmdVersionOfProcessor(std::string_view processor) {
+  processor = AmdBaseProcessor(processor);
   if (!TakePrefix(processor, "gfx") || processor.size() < 3)
     return std::nullopt;
   const std::optional<uint32_t> major =
@@ -175,6 +182,16 @@ std::optional<uint32_t> AmdVersionOfProcessor(std::string_view processor) {
   const size_t stepping = kHexDigits.find(processor.back());
   if (!major || minor > 9 || stepping > 0xf) return std::nullopt;
   return *major * 10000 + static_cast<uint32_t>(minor * 100 + stepping);
+}
+
+std::optional<uint32_t> AmdMajorOfGeneric(std::string_view name) {
+  if (!TakePrefix(name, "gfx") || !TakeSuffix(name, "-generic"))
+    return std::nullopt;
+  if (name.size() > 2 && name[name.size() - 2] == '-' &&
+      absl::ascii_isdigit(name.back())) {
+    name.remove_suffix(2);
+  }
+  return ParseMajor(name);
 }
 
 std::optional<std::string_view> AmdProcessorFromGcVersion(int major, int minor,
@@ -208,7 +225,7 @@ absl::StatusOr<AmdTargetId> ParseAmdTargetId(std::string_view text) {
   };
   std::string_view rest = text;
   const std::string_view processor = TakeField(rest, ':');
-  if (!AmdVersionOfProcessor(processor) && !IsGenericName(processor)) {
+  if (!AmdVersionOfProcessor(processor) && !AmdMajorOfGeneric(processor)) {
     return error("expected a name such as gfx90a or gfx11-generic");
   }
   AmdTargetId id{.processor = std::string(processor)};

@@ -27,7 +27,7 @@ struct AmdProcessor {
   uint8_t generic_version = 1;
   // The row is itself a generic target, which no GPU reports as its own.
   bool is_generic = false;
-  // LLVM 22 no longer compiles for it.
+  // LLVM no longer compiles for it.
   bool is_retired = false;
 };
 
@@ -44,8 +44,18 @@ const AmdProcessor* FindAmdProcessorByElfMach(uint32_t elf_mach);
 absl::StatusOr<std::string> AmdProcessorFromVersion(
     uint64_t gfx_target_version);
 
-// The inverse of AmdProcessorFromVersion. Generic targets have no version.
+// Returns the kernel's name for a processor. It differs for "gfx1250-strict",
+// which is what a runtime may call the first revision of "gfx1250".
+std::string_view AmdBaseProcessor(std::string_view processor);
+
+// The inverse of AmdProcessorFromVersion. A strict processor has the version of
+// its base, and generic targets have none.
 std::optional<uint32_t> AmdVersionOfProcessor(std::string_view processor);
+
+// Returns the major version that all members of a generic target have, whether
+// the table knows it or not: 10 for "gfx10-3-generic". Returns nothing for any
+// other name.
+std::optional<uint32_t> AmdMajorOfGeneric(std::string_view name);
 
 // Returns the processor that has this version of the graphics core, as
 // `ip_discovery` gives it. The digits are not the processor's own.

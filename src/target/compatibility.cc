@@ -1,7 +1,6 @@
 #include "src/target/compatibility.h"
 
 #include <algorithm>
-#include <map>
 #include <set>
 #include <tuple>
 
@@ -22,6 +21,7 @@ struct Fit {
   Outcome outcome = Outcome::kDoesNotRun;
   Reason reason = Reason::kNoCode;
   uint32_t closeness = 0;
+  TegraRule tegra_rule = TegraRule::kNone;
 
   auto Rank() const {
     return std::tuple(outcome == Outcome::kRuns, outcome == Outcome::kRunsByJit,
@@ -41,7 +41,7 @@ Choice Best(std::span<const Code* const> builds, Vendor vendor, FitOf fit_of) {
       chosen = code;
     }
   }
-  return {best.outcome, best.reason, chosen};
+  return {best.outcome, best.reason, chosen, best.tegra_rule};
 }
 
 std::optional<Fit> CodeObjectObstacle(const Code& code,
@@ -60,22 +60,36 @@ std::optional<Fit> CodeObjectObstacle(const Code& code,
   return std::nullopt;
 }
 
+// For code that is neither for the GPU's processor nor for its known family.
+// `processor` is the GPU's row, if the table has one.
+Fit FitOfOtherAmdCode(const Code& code, std::string_view gpu,
+                      const AmdProcessor* processor) {
+  const Fit unknown{Outcome::kUnknown,
+                    processor ? Reason::kUnknownCode : Reason::kUnknownGpu};
+  const std::optional<uint32_t> version = AmdVersionOfProcessor(gpu);
+  if (!version) return unknown;
+  if (processor && !processor->generic_family.empty()) return {};
+  const absl::StatusOr<AmdTargetId> id = ParseAmdTargetId(code.target);
+  if (!id.ok()) return !processor || code.generic_version > 0 ? unknown : Fit{};
+  // Only a family of the GPU's own generation can have it as a member.
+  if (AmdMajorOfGeneric(id->processor) != *version / 10000) return {};
+  if (!processor || !FindAmdProcessor(id->processor)) return unknown;
+  // A strict processor may load the generic code of its base, but cannot
+  // execute every instruction that such code may have.
+  const AmdProcessor* const base = FindAmdProcessor(AmdBaseProcessor(gpu));
+  return base && base->generic_family == id->processor ? unknown : Fit{};
+}
+
 // Every feature that the GPU has is in a known state here.
 Fit AmdFit(const Code& code, const AmdTargetId& gpu) {
   if (code.kind == Kind::kSpirv) return {Outcome::kRunsByJit, Reason::kNone};
   const AmdProcessor* const processor = FindAmdProcessor(gpu.processor);
   const absl::StatusOr<AmdTargetId> id = ParseAmdTargetId(code.target);
   const bool is_own = id.ok() && id->processor == gpu.processor;
-  if (!is_own) {
-    if (!processor) return {Outcome::kUnknown, Reason::kUnknownGpu};
-    if (!id.ok()) return {};
-    if (processor->generic_family.empty() &&
-        id->processor.ends_with("-generic") &&
-        !FindAmdProcessor(id->processor)) {
-      return {Outcome::kUnknown, Reason::kUnknownCode};
-    }
-    if (id->processor != processor->generic_family) return {};
-  }
+  const bool is_family =
+      id.ok() && processor && id->processor == processor->generic_family;
+  if (!is_own && !is_family)
+    return FitOfOtherAmdCode(code, gpu.processor, processor);
   if (code.kind == Kind::kOther)
     return {Outcome::kUnknown, Reason::kUnknownCode};
   if ((id->xnack && id->xnack != gpu.xnack) ||
@@ -120,24 +134,50 @@ Choice ChooseForAmd(std::span<const Code* const> builds,
   return working ? *working : *failing;
 }
 
-bool Reaches(const NvidiaTarget& built, bool is_machine_code,
-             const NvidiaProcessor& gpu) {
-  if (built.sm > gpu.sm || built.variant == Variant::kSpecific) return false;
-  if (built.variant == Variant::kPlain)
-    return !is_machine_code || built.sm / 10 == gpu.sm / 10U;
-  const NvidiaProcessor* const row = FindNvidiaProcessor(built.sm);
-  return row != nullptr && row->family != 0 && row->family == gpu.family;
+// The rules for all but Tegra's machine code. They are about numbers alone, so
+// they hold for processors that the table lacks.
+bool Reaches(const NvidiaTarget& built, bool is_machine_code, uint32_t gpu) {
+  const uint32_t from = CurrentSmNumber(built.sm);
+  const uint32_t to = CurrentSmNumber(gpu);
+  if (from == to) return true;
+  if (built.variant == Variant::kSpecific) return false;
+  if (built.variant == Variant::kFamily)
+    return from / 10 == to / 10 && from < to;
+  return built.sm < gpu && (!is_machine_code || from / 10 == to / 10);
 }
 
+// What keeps plain machine code for `built` from a GPU that it otherwise
+// reaches.
+std::optional<Fit> TegraObstacle(uint32_t built, uint32_t gpu,
+                                 std::optional<int> driver) {
+  if (CurrentSmNumber(built) == CurrentSmNumber(gpu)) return std::nullopt;
+  const auto no = [&](TegraRule rule) {
+    return Fit{Outcome::kDoesNotRun, Reason::kNoCode, built, rule};
+  };
+  if (IsTegra(built)) return no(TegraRule::kCodeIsForTegra);
+  if (!IsTegra(gpu)) return std::nullopt;
+  constexpr uint32_t kOldestOfCuda13 = 75;
+  if (gpu < kOldestOfCuda13) return no(TegraRule::kGpuNeedsOwnCode);
+  if (!driver) {
+    return Fit{Outcome::kUnknown, Reason::kUnknownCode, built,
+               TegraRule::kGpuNeedsNewerDriver};
+  }
+  if (*driver < kCudaForDesktopCodeOnTegra)
+    return no(TegraRule::kGpuNeedsNewerDriver);
+  return std::nullopt;
+}
+
+// `sm` is 0 if the GPU's target is not known.
 Fit NvidiaFit(const Code& code, uint32_t sm, std::optional<int> driver) {
   const absl::StatusOr<NvidiaTarget> built = ParseNvidiaTarget(code.target);
   if (!built.ok()) return {Outcome::kUnknown, Reason::kUnknownCode};
-  if (built->sm != sm) {
-    const NvidiaProcessor* const gpu = FindNvidiaProcessor(sm);
-    if (!gpu) return {Outcome::kUnknown, Reason::kUnknownGpu};
-    const bool is_machine_code =
-        code.kind == Kind::kCubin || code.kind == Kind::kBitcode;
-    if (!Reaches(*built, is_machine_code, *gpu)) return {};
+  if (sm == 0) return {Outcome::kUnknown, Reason::kUnknownGpu};
+  const bool is_machine_code =
+      code.kind == Kind::kCubin || code.kind == Kind::kBitcode;
+  if (!Reaches(*built, is_machine_code, sm)) return {};
+  if (is_machine_code && built->variant == Variant::kPlain) {
+    if (const auto obstacle = TegraObstacle(built->sm, sm, driver))
+      return *obstacle;
   }
   if (code.kind == Kind::kOther)
     return {Outcome::kUnknown, Reason::kUnknownCode};
@@ -178,11 +218,11 @@ absl::StatusOr<GpuTarget> ParseAmdGpu(std::string_view text) {
 
 std::vector<std::string> CoveringAmdTargets(
     const std::set<std::string>& targets) {
-  std::map<uint32_t, std::string> processors;
+  std::set<std::pair<uint32_t, std::string>> processors;
   for (std::string_view target : targets) {
     const std::string_view name = TakeField(target, ':');
     if (const auto version = AmdVersionOfProcessor(name))
-      processors[*version] = name;
+      processors.emplace(*version, name);
   }
   const auto family_of = [](const auto& entry) {
     const AmdProcessor* const row = FindAmdProcessor(entry.second);
@@ -209,12 +249,13 @@ std::vector<std::string> CoveringNvidiaTargets(
       numbers.insert(parsed->sm);
   }
   std::vector<std::string> cover;
-  NvidiaTarget last;
   for (const uint32_t sm : numbers) {
-    const NvidiaProcessor* const gpu = FindNvidiaProcessor(sm);
-    if (gpu && Reaches(last, /*is_machine_code=*/true, *gpu)) continue;
-    last.sm = sm;
-    cover.push_back(last.ToString());
+    const auto runs = [sm](const std::string& target) {
+      const Code cubin{Kind::kCubin, Vendor::kNvidia, target};
+      return NvidiaFit(cubin, sm, std::nullopt).outcome == Outcome::kRuns;
+    };
+    if (std::ranges::none_of(cover, runs))
+      cover.push_back(NvidiaTarget{.sm = sm}.ToString());
   }
   return cover;
 }

@@ -18,6 +18,8 @@ namespace gputwin {
 inline constexpr int kOldestCodeObjectVersion = 4;
 inline constexpr int kNewestCodeObjectVersion = 6;
 inline constexpr int kCodeObjectVersionForGeneric = 6;
+// The first CUDA whose driver runs desktop machine code on a Tegra.
+inline constexpr int kCudaForDesktopCodeOnTegra = 13020;
 
 // What one piece of device code was compiled for.
 struct Code {
@@ -79,8 +81,16 @@ enum class Reason {
   kCodeObjectVersion,  // Too old, too new, or too old for a generic target.
   kGenericVersion,     // The GPU joined its family after the code was built.
   kPtxTooNew,          // For the driver.
-  kUnknownGpu,         // The tables lack the GPU.
-  kUnknownCode,        // The tables lack the code's target or kind.
+  kUnknownGpu,         // It depends on a GPU that the tables lack.
+  kUnknownCode,        // No rule settles this code on this GPU.
+};
+
+// Why machine code of the GPU's own major version fails, or may fail.
+enum class TegraRule {
+  kNone,
+  kCodeIsForTegra,       // A Tegra's code runs on no other processor.
+  kGpuNeedsOwnCode,      // No driver for this Tegra runs desktop code.
+  kGpuNeedsNewerDriver,  // See kCudaForDesktopCodeOnTegra.
 };
 
 struct Choice {
@@ -89,6 +99,7 @@ struct Choice {
   // The code that the runtime would load, or else the one that `reason` is
   // about. Null if there is no such code.
   const Code* code = nullptr;
+  TegraRule tegra_rule = TegraRule::kNone;
 };
 
 // Chooses among the builds of one translation unit as the GPU's runtime would.
@@ -97,7 +108,8 @@ Choice ChooseCode(std::span<const Code* const> builds, const GpuTarget& gpu);
 
 // Returns the fewest targets whose machine code runs on all of one vendor's
 // `gpus`, in the table's order. A generic target is used only where it replaces
-// several processors. GPUs of other vendors or with no target are passed over.
+// several processors. A Tegra always gets its own target, which needs no
+// particular driver. GPUs of other vendors or with no target are passed over.
 std::vector<std::string> CoveringTargets(Vendor vendor,
                                          std::span<const GpuTarget> gpus);
 

@@ -90,15 +90,103 @@ TEST(AmdRulesTest, VersionsOutsideFourToSixAreExplained) {
             Fails(Reason::kGenericVersion, "gfx11-generic"));
 }
 
-TEST(RulesTest, AGpuNewerThanTheTableIsUnknownUnlessTheNamesMatch) {
-  EXPECT_EQ(On("gfx1154", {Object("gfx11-generic")}),
+TEST(AmdRulesTest, AGenerationCanHaveSeveralFamilies) {
+  const std::vector<Code> codes = {Object("gfx11-generic"),
+                                   Object("gfx11-7-generic"),
+                                   Object("gfx12-5-generic")};
+  EXPECT_EQ(On("gfx1154", codes), Runs("gfx11-generic"));
+  EXPECT_EQ(On("gfx1172", codes), Runs("gfx11-7-generic"));
+  EXPECT_EQ(On("gfx1251:sramecc-", codes), Runs("gfx12-5-generic"));
+  EXPECT_EQ(On("gfx1201", codes), Fails());
+  EXPECT_EQ(On("gfx1170", {Object("gfx11-generic")}), Fails());
+}
+
+TEST(AmdRulesTest, AStrictProcessorIsATargetOfItsOwn) {
+  EXPECT_EQ(On("gfx1250-strict:sramecc+", {Object("gfx1250-strict")}),
+            Runs("gfx1250-strict"));
+  EXPECT_EQ(On("gfx1250-strict", {Object("gfx1250"), Object("gfx12-generic")}),
+            Fails());
+  EXPECT_EQ(On("gfx1250", {Object("gfx1250-strict")}), Fails());
+  EXPECT_EQ(On("gfx1250-strict", {Object("gfx12-5-generic")}),
+            Unknown(Reason::kUnknownCode, "gfx12-5-generic"));
+}
+
+TEST(AmdRulesTest, OnlyItsFamilyIsUnknownOfAGpuNewerThanTheTable) {
+  EXPECT_EQ(On("gfx1159", {Object("gfx1100"), Object("gfx1159")}),
+            Runs("gfx1159"));
+  EXPECT_EQ(On("gfx1159:xnack-", {Object("gfx1159:xnack+")}),
+            Fails(Reason::kFeatureMismatch, "gfx1159:xnack+"));
+  EXPECT_EQ(On("gfx1159", {Object("gfx1151"), Object("gfx12-generic")}),
+            Fails());
+  EXPECT_EQ(On("gfx1159", {Object("gfx1151"), Object("gfx11-generic")}),
             Unknown(Reason::kUnknownGpu, "gfx11-generic"));
-  EXPECT_EQ(On("gfx1154", {Object("gfx1100"), Object("gfx1154")}),
-            Runs("gfx1154"));
-  EXPECT_EQ(On("sm_129", {Cubin("sm_120")}),
-            Unknown(Reason::kUnknownGpu, "sm_120"));
-  EXPECT_EQ(On("sm_129", {Cubin("sm_129")}), Runs("sm_129"));
-  EXPECT_EQ(On("sm_129", {Object("gfx1100")}), Fails());
+  EXPECT_EQ(On("gfx1400", {Object("amdgcn-0xee", 6, 0)}),
+            Unknown(Reason::kUnknownGpu, "amdgcn-0xee"));
+}
+
+TEST(AmdRulesTest, ANewFamilyMayAdoptAProcessorThatHasNone) {
+  EXPECT_EQ(On("gfx90a", {Object("gfx9-1-generic")}),
+            Unknown(Reason::kUnknownCode, "gfx9-1-generic"));
+  EXPECT_EQ(On("gfx90a", {Object("amdgcn-0xee")}),
+            Unknown(Reason::kUnknownCode, "amdgcn-0xee"));
+  EXPECT_EQ(
+      On("gfx90a", {Object("gfx14-generic"), Object("amdgcn-0xee", 6, 0)}),
+      Fails());
+  EXPECT_EQ(On("gfx900", {Object("gfx9-1-generic")}), Fails());
+}
+
+TEST(NvidiaRulesTest, TheRulesHoldBeyondTheTable) {
+  EXPECT_EQ(On("sm_129", {Cubin("sm_120")}), Runs("sm_120"));
+  EXPECT_EQ(On("sm_129", {Cubin("sm_125f")}), Runs("sm_125f"));
+  EXPECT_EQ(On("sm_130", {Cubin("sm_130a")}), Runs("sm_130a"));
+  EXPECT_EQ(On("sm_130", {Cubin("sm_120"), Ptx("compute_80")}),
+            Jit("compute_80"));
+  EXPECT_EQ(On("sm_107", {Ptx("compute_105f")}), Jit("compute_105f"));
+  EXPECT_EQ(On("sm_131",
+               {Cubin("sm_120"), Cubin("sm_130a"), Cubin("sm_132"),
+                Ptx("compute_120f"), Ptx("compute_140"), Object("gfx1100")}),
+            Fails());
+  EXPECT_EQ(On("sm_130", {Ptx("compute_80", {9, 4})}, 13030),
+            Fails(Reason::kPtxTooNew, "compute_80"));
+}
+
+TEST(TegraRulesTest, ItsMachineCodeRunsOnNoOtherProcessor) {
+  for (const auto& [tegra, later] : {std::pair("sm_32", "sm_35"),
+                                     {"sm_53", "sm_54"},
+                                     {"sm_62", "sm_63"},
+                                     {"sm_72", "sm_75"},
+                                     {"sm_87", "sm_89"},
+                                     {"sm_110", "sm_111"}}) {
+    EXPECT_EQ(On(tegra, {Cubin(tegra)}), Runs(tegra));
+    EXPECT_EQ(On(later, {Cubin(tegra)}, 13040), Fails(Reason::kNoCode, tegra));
+  }
+  EXPECT_EQ(On("sm_103", {Cubin("sm_101")}), Fails());
+  EXPECT_EQ(On("sm_89", {Cubin("sm_87"), Cubin("sm_80")}), Runs("sm_80"));
+  EXPECT_EQ(On("sm_89", {Ptx("compute_87")}), Jit("compute_87"));
+}
+
+TEST(TegraRulesTest, DesktopMachineCodeNeedsOrinAndANewDriver) {
+  for (const auto& [tegra, desktop] : {std::pair("sm_32", "sm_30"),
+                                       {"sm_53", "sm_52"},
+                                       {"sm_62", "sm_61"},
+                                       {"sm_72", "sm_70"}}) {
+    EXPECT_EQ(On(tegra, {Cubin(desktop)}), Fails(Reason::kNoCode, desktop));
+  }
+  EXPECT_EQ(On("sm_87", {Cubin("sm_80")}, 13010),
+            Fails(Reason::kNoCode, "sm_80"));
+  EXPECT_EQ(On("sm_87", {Cubin("sm_80")}, 13020), Runs("sm_80"));
+  EXPECT_EQ(On("sm_87", {Cubin("sm_86")}),
+            Unknown(Reason::kUnknownCode, "sm_86"));
+  EXPECT_EQ(On("sm_87", {Cubin("sm_80"), Ptx("compute_80")}, 12080),
+            Jit("compute_80"));
+  EXPECT_EQ(On("sm_101", {Cubin("sm_100"), Cubin("sm_100f")}, 13020), Fails());
+}
+
+TEST(TegraRulesTest, ThorHasTwoNumbers) {
+  EXPECT_EQ(On("sm_110", {Cubin("sm_101")}), Runs("sm_101"));
+  EXPECT_EQ(On("sm_101", {Cubin("sm_110")}), Runs("sm_110"));
+  EXPECT_EQ(On("sm_110", {Ptx("compute_101a")}), Jit("compute_101a"));
+  EXPECT_EQ(On("sm_103", {Ptx("compute_101f")}), Fails());
 }
 
 TEST(NvidiaRulesTest, ACubinRunsOnLaterMinorsOfItsMajor) {
@@ -140,17 +228,29 @@ TEST(GpuTargetTest, OnlyWhatAGpuCanBeIsAccepted) {
   }
 }
 
-TEST(CoveringTargetsTest, AFamilyReplacesSeveralProcessorsButNotOne) {
+std::vector<std::string> Cover(Vendor vendor,
+                               std::initializer_list<const char*> names) {
   std::vector<GpuTarget> gpus;
-  for (const char* name :
-       {"gfx1151", "gfx1100", "gfx90a:xnack+", "gfx90a:xnack-", "gfx942",
-        "gfx1154", "sm_89", "sm_86", "sm_90", "sm_103", "sm_100", "sm_109"}) {
-    gpus.push_back(*ParseGpuTarget(name));
-  }
-  EXPECT_THAT(CoveringTargets(Vendor::kAmd, gpus),
-              ElementsAre("gfx90a", "gfx942", "gfx11-generic", "gfx1154"));
-  EXPECT_THAT(CoveringTargets(Vendor::kNvidia, gpus),
-              ElementsAre("sm_86", "sm_90", "sm_100", "sm_109"));
+  for (const char* name : names) gpus.push_back(*ParseGpuTarget(name));
+  return CoveringTargets(vendor, gpus);
+}
+
+TEST(CoveringTargetsTest, AFamilyReplacesSeveralProcessorsButNotOne) {
+  EXPECT_THAT(
+      Cover(Vendor::kAmd, {"gfx1151", "gfx1100", "gfx90a:xnack+",
+                           "gfx90a:xnack-", "gfx942", "gfx1159", "sm_89"}),
+      ElementsAre("gfx90a", "gfx942", "gfx11-generic", "gfx1159"));
+  EXPECT_THAT(Cover(Vendor::kAmd, {"gfx1251", "gfx1250-strict", "gfx1250"}),
+              ElementsAre("gfx12-5-generic", "gfx1250-strict"));
+}
+
+TEST(CoveringTargetsTest, AnEarlierMinorCoversAllButATegra) {
+  EXPECT_THAT(
+      Cover(Vendor::kNvidia, {"sm_89", "sm_87", "sm_86", "sm_90", "sm_103",
+                              "sm_101", "sm_100", "sm_109", "gfx942"}),
+      ElementsAre("sm_86", "sm_87", "sm_90", "sm_100", "sm_101"));
+  EXPECT_THAT(Cover(Vendor::kNvidia, {"sm_87", "sm_89"}),
+              ElementsAre("sm_87", "sm_89"));
 }
 
 }  // namespace

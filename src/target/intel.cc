@@ -18,7 +18,8 @@ constexpr IntelIp kIps[] = {
     {12, 61, "pvc_vg"},  {12, 70, "mtl_u"},   {12, 71, "mtl_h"},
     {12, 74, "arl_h"},   {20, 1, "bmg_g21"},  {20, 2, "bmg_g31"},
     {20, 4, "lnl_m"},    {30, 0, "ptl_h"},    {30, 1, "ptl_u"},
-    {30, 3, "wcl"},
+    {30, 3, "wcl"},      {30, 4, "nvl_s"},    {30, 5, "nvl_u"},
+    {35, 10, "nvl_p"},   {35, 11, "cri"},
 };
 
 constexpr int kArchitectureShift = 22;
@@ -56,6 +57,13 @@ std::optional<uint32_t> IntelIpVersionOfArchitecture(std::string_view name) {
     if (name == ip.name) return VersionOf(ip);
   }
   return std::nullopt;
+}
+
+std::string_view IntelKernelDriver(std::string_view architecture) {
+  constexpr uint32_t kXe2 = 20;
+  const uint32_t version =
+      IntelIpVersionOfArchitecture(architecture).value_or(0);
+  return version >> kArchitectureShift >= kXe2 ? "xe" : "i915";
 }
 
 std::optional<uint32_t> IntelIpVersionFromProductName(std::string_view name) {

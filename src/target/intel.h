@@ -28,6 +28,10 @@ std::optional<std::string_view> IntelArchitecture(uint32_t ip_version);
 // The inverse of IntelArchitecture, with stepping 0.
 std::optional<uint32_t> IntelIpVersionOfArchitecture(std::string_view name);
 
+// Returns the Linux module that takes such a GPU by default: "xe" from Xe2 on,
+// and "i915" for any other name.
+std::string_view IntelKernelDriver(std::string_view architecture);
+
 // Returns the IP version, with stepping 0, of a product as the runtimes name
 // it: "Intel(R) Arc(TM) A770 Graphics" or "Intel(R) Graphics [0x56a0]". Returns
 // nothing for a name that several architectures share.

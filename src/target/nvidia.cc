@@ -10,33 +10,39 @@
 namespace gputwin {
 namespace {
 
+constexpr NvidiaProcessor Tegra(NvidiaProcessor row) {
+  row.is_tegra = true;
+  return row;
+}
+
 // Thor is 101 before CUDA 13 and 110 from then on.
 constexpr NvidiaProcessor kProcessors[] = {
     {20, "Fermi"},
     {21, "Fermi"},
     {30, "Kepler"},
-    {32, "Kepler"},
+    Tegra({32, "Kepler"}),
     {35, "Kepler"},
     {37, "Kepler"},
     {50, "Maxwell"},
     {52, "Maxwell"},
-    {53, "Maxwell"},
+    Tegra({53, "Maxwell"}),
     {60, "Pascal"},
     {61, "Pascal"},
-    {62, "Pascal"},
+    Tegra({62, "Pascal"}),
     {70, "Volta"},
-    {72, "Volta"},
+    Tegra({72, "Volta"}),
     {75, "Turing"},
     {80, "Ampere"},
     {86, "Ampere"},
-    {87, "Ampere"},
+    Tegra({87, "Ampere"}),
     {88, "Ampere"},
     {89, "Ada"},
     {90, "Hopper", true},
     {100, "Blackwell", true, 100},
-    {101, "Blackwell", true, 101},
+    Tegra({101, "Blackwell", true, 101}),
     {103, "Blackwell", true, 100},
-    {110, "Blackwell", true, 110},
+    {107, "Rubin", true, 100},
+    Tegra({110, "Blackwell", true, 110}),
     {120, "Blackwell", true, 120},
     {121, "Blackwell", true, 120},
 };
@@ -57,6 +63,7 @@ constexpr PtxRelease kPtxReleases[] = {
     {{7, 8}, 11080}, {{8, 0}, 12000}, {{8, 1}, 12010}, {{8, 2}, 12020},
     {{8, 3}, 12030}, {{8, 4}, 12040}, {{8, 5}, 12050}, {{8, 6}, 12070},
     {{8, 7}, 12080}, {{8, 8}, 12090}, {{9, 0}, 13000}, {{9, 1}, 13010},
+    {{9, 2}, 13020}, {{9, 3}, 13030}, {{9, 4}, 13040},
 };
 
 }  // namespace
@@ -67,6 +74,13 @@ const NvidiaProcessor* FindNvidiaProcessor(uint32_t sm) {
   const auto* row = std::ranges::find(kProcessors, sm, &NvidiaProcessor::sm);
   return row == std::end(kProcessors) ? nullptr : row;
 }
+
+bool IsTegra(uint32_t sm) {
+  const NvidiaProcessor* const row = FindNvidiaProcessor(sm);
+  return row != nullptr && row->is_tegra;
+}
+
+uint32_t CurrentSmNumber(uint32_t sm) { return sm == 101 ? 110 : sm; }
 
 std::string NvidiaTarget::ToString() const {
   std::string text = absl::StrCat(is_virtual ? "compute_" : "sm_", sm);

@@ -23,6 +23,8 @@ struct NvidiaProcessor {
   bool has_specific = false;
   // The oldest processor of its family, whose members have `f` targets; or 0.
   uint16_t family = 0;
+  // Whether it is the GPU of a Tegra (Jetson or DRIVE) chip.
+  bool is_tegra = false;
 };
 
 // Every compute capability, in numeric order.
@@ -30,6 +32,12 @@ std::span<const NvidiaProcessor> NvidiaProcessors();
 
 // Returns the table's row, or null.
 const NvidiaProcessor* FindNvidiaProcessor(uint32_t sm);
+
+// False for a number that the table lacks.
+bool IsTegra(uint32_t sm);
+
+// Returns 110 for 101, as CUDA 13 renamed Thor, and any other number as it is.
+uint32_t CurrentSmNumber(uint32_t sm);
 
 // A name such as "sm_90a" or "compute_100f".
 struct NvidiaTarget {

@@ -32,7 +32,7 @@ TEST(AmdTest, EveryRowIsConsistent) {
     const std::optional<uint32_t> version = AmdVersionOfProcessor(row.name);
     ASSERT_EQ(version.has_value(), !row.is_generic);
     if (version) {
-      EXPECT_EQ(*AmdProcessorFromVersion(*version), row.name);
+      EXPECT_EQ(*AmdProcessorFromVersion(*version), AmdBaseProcessor(row.name));
     }
     if (!row.generic_family.empty()) {
       EXPECT_TRUE(FindAmdProcessor(row.generic_family)->is_generic);
@@ -51,7 +51,8 @@ TEST(AmdTest, MalformedTargetIdsAreRefused) {
   for (const char* bad :
        {"", "gfx", "gfx000", "gfx90", "gfx90g", "gfx090a", "GFX90A", "gfx90a ",
         "gfx90a:", "gfx90a:xnack", "gfx90a:xnack+:xnack-", "gfx90a:ecc+",
-        "gfx-generic", "gfx11--generic", "sm_80"}) {
+        "gfx-generic", "gfx11--generic", "gfx-strict", "gfx1250-stri",
+        "gfx12-generic-strict", "sm_80"}) {
     EXPECT_FALSE(ParseAmdTargetId(bad).ok()) << bad;
   }
   EXPECT_THAT(std::string(ParseAmdTargetId("\x1b[m").status().message()),
@@ -61,6 +62,8 @@ TEST(AmdTest, MalformedTargetIdsAreRefused) {
 TEST(AmdTest, GraphicsCoreDigitsAreNotTheTargets) {
   EXPECT_EQ(AmdProcessorFromGcVersion(11, 0, 1), "gfx1103");
   EXPECT_EQ(AmdProcessorFromGcVersion(9, 4, 2), "gfx90a");
+  EXPECT_EQ(AmdProcessorFromGcVersion(11, 5, 6), "gfx1154");
+  EXPECT_EQ(AmdProcessorFromGcVersion(11, 7, 1), "gfx1171");
   EXPECT_EQ(AmdProcessorFromGcVersion(11, 0, 257), std::nullopt);
 }
 
@@ -68,6 +71,7 @@ TEST(AmdTest, OnlyTheIdTellsAnMi300aFromAnMi300x) {
   EXPECT_TRUE(IsAmdApu("gfx942", 0x74a0));
   EXPECT_FALSE(IsAmdApu("gfx942", 0x74a1));
   EXPECT_TRUE(IsAmdApu("gfx1151", 0));
+  EXPECT_TRUE(IsAmdApu("gfx1170", 0));
 }
 
 TEST(NvidiaTest, TargetNamesRoundTrip) {
@@ -83,6 +87,7 @@ TEST(NvidiaTest, TargetNamesRoundTrip) {
 TEST(NvidiaTest, PtxVersionsNeedTheirCudaRelease) {
   EXPECT_EQ(CudaVersionForPtx({8, 4}), 12040);
   EXPECT_EQ(CudaVersionForPtx({9, 0}), 13000);
+  EXPECT_EQ(CudaVersionForPtx({9, 2}), 13020);
   EXPECT_EQ(CudaVersionForPtx({42, 0}), std::nullopt);
   EXPECT_EQ(CudaVersionName(12040), "12.4");
 }
@@ -148,7 +153,18 @@ TEST(IntelTest, TheSteppingDoesNotChangeTheArchitecture) {
   EXPECT_EQ(IntelArchitecture(0x030dc008), "acm_g10");
   EXPECT_EQ(IntelArchitecture(0x030f0007), "pvc");
   EXPECT_EQ(IntelArchitecture(0x02400009), "skl");
+  EXPECT_EQ(IntelArchitecture(0x07810004), "nvl_s");
+  EXPECT_EQ(IntelArchitecture(0x07814001), "nvl_u");
+  EXPECT_EQ(IntelArchitecture(0x08c28004), "nvl_p");
+  EXPECT_EQ(IntelArchitecture(0x08c2c000), "cri");
   EXPECT_EQ(IntelArchitecture(0), std::nullopt);
+}
+
+TEST(IntelTest, XeIsTheKernelDriverFromXe2On) {
+  for (const uint16_t id :
+       {0x64a0, 0xe20b, 0xfd80, 0xd740, 0xd741, 0xd750, 0x674c})
+    EXPECT_EQ(IntelKernelDriver(FindPciGpu(0x8086, id)->target), "xe") << id;
+  EXPECT_EQ(IntelKernelDriver("arl_h"), "i915");
 }
 
 TEST(IntelTest, ProductNamesGiveTheirArchitectureOrNothing) {

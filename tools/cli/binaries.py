@@ -1,5 +1,6 @@
 """Builds GPU binaries with the real compilers, for the tests of `gputwin check`."""
 
+import ctypes
 import functools
 import hashlib
 import struct
@@ -54,6 +55,44 @@ def built(name: str, *command: Word) -> Path:
 def code_object(target: str, *flags: str) -> Path:
     options = ["--target=amdgcn-amd-amdhsa", "-nogpulib", f"-mcpu={target}", *flags]
     return built("k.co", "clang", *options, source("k.cl"), "-o", "{}")
+
+
+def newest_clang() -> tuple[Word, ...]:
+    """The start of a command for the clang that the tables follow, with no target yet."""
+    return (harness.peers() / "clang23/bin/clang-23", "-nogpulib")
+
+
+@functools.cache
+def _nvrtc() -> ctypes.CDLL:
+    return ctypes.CDLL(str(harness.peers() / "nvrtc/lib/libnvrtc.so.13"))
+
+
+def nvrtc_version() -> str:
+    major, minor = ctypes.c_int(), ctypes.c_int()
+    _nvrtc().nvrtcVersion(ctypes.byref(major), ctypes.byref(minor))
+    return f"{major.value}.{minor.value}"
+
+
+def nvrtc_processors() -> list[str]:
+    count = ctypes.c_int()
+    _nvrtc().nvrtcGetNumSupportedArchs(ctypes.byref(count))
+    numbers = (ctypes.c_int * count.value)()
+    _nvrtc().nvrtcGetSupportedArchs(numbers)
+    return [f"sm_{number}" for number in numbers]
+
+
+def nvrtc(target: str, kind: str) -> Path | None:
+    """The newest CUDA's "CUBIN" or "PTX" for a target, or None if it refuses the target."""
+    library, program, size = _nvrtc(), ctypes.c_void_p(), ctypes.c_size_t()
+    text = SOURCES["k.cu"].encode()
+    library.nvrtcCreateProgram(ctypes.byref(program), text, b"k.cu", 0, None, None)
+    options = (ctypes.c_char_p * 1)(f"-arch={target}".encode())
+    if library.nvrtcCompileProgram(program, 1, options) != 0:
+        return None
+    library[f"nvrtcGet{kind}Size"](program, ctypes.byref(size))
+    output = ctypes.create_string_buffer(size.value)
+    library[f"nvrtcGet{kind}"](program, output)
+    return written(f"k.{kind.lower()}", output.value if kind == "PTX" else output.raw)
 
 
 def hip(name: str, targets: str, *flags: str, bundle_version: int = 3) -> Path:

@@ -48,7 +48,7 @@ class VerdictTest(CheckTestCase):
     fix: compile with --offload-arch=gfx90a in place of gfx90a:xnack+
   gfx1201: does not run: no code for gfx1201, only for gfx1100, gfx90a:xnack+, gfx942
     fix: compile with --offload-arch=gfx1201
-  gfx1399: unknown: gfx1399 is not in the table of targets; the code is for gfx1100, gfx90a:xnack+, gfx942
+  gfx1399: does not run: no code for gfx1399, only for gfx1100, gfx90a:xnack+, gfx942
     fix: compile with --offload-arch=gfx1399
 """,
         )
@@ -81,7 +81,7 @@ class VerdictTest(CheckTestCase):
         self.assertEqual(verdict["reason"], "ptx-too-new")
 
     def test_ptx_rules_agree_with_ptxas(self):
-        for code in ("sm_80", "sm_100f", "sm_103f", "sm_120f"):
+        for code in ("sm_80", "sm_87", "sm_100f", "sm_101f", "sm_103f", "sm_120f"):
             for gpu in ("sm_75", "sm_100", "sm_103", "sm_110", "sm_121"):
                 compiled = harness.run(
                     harness.peers() / "bin/nvcc",
