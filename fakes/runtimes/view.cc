@@ -1,6 +1,7 @@
 #include "fakes/runtimes/view.h"
 
 #include <algorithm>
+#include <map>
 
 #include "fakes/runtimes/rename.h"
 #include "src/abi/cuda.h"
@@ -28,9 +29,10 @@ uint64_t NumberOf(const Answers& answers, std::string_view query,
              : answer->number;
 }
 
-Variables VisibilityVariables(Variables variables) {
-  std::erase_if(variables, [](const auto& variable) {
-    return !abi::IsVisibilityVariable(variable.first);
+Variables VisibilityVariables(std::string_view id, Variables variables) {
+  std::erase_if(variables, [id](const auto& variable) {
+    return !abi::IsVisibilityVariable(variable.first) ||
+           (variable.first.starts_with("ZE_") && id != abi::ze::kLibrary.id);
   });
   return variables;
 }
@@ -172,11 +174,54 @@ void ApplyToCuda(View& view, const Variables& variables) {
   Keep(view, selection.indices);
 }
 
+bool IsPonteVecchio(const Answers& device) {
+  const uint64_t version =
+      NumberOf(device, Query(abi::ze::kGetProperties.name, "ipVersion"), 0);
+  const uint64_t release = version >> 14 & 255;
+  return version >> 22 == 12 && (release == 60 || release == 61);
+}
+
+// A recording may list a whole card as one device. Only Ponte Vecchio's can
+// have a second tile, and its first has at most 64 Xe cores.
+size_t TilesIn(const Answers& device) {
+  abi::ze::DeviceProperties properties{};
+  TextOf(device, abi::ze::kGetProperties.name)
+      .copy(reinterpret_cast<char*>(&properties), sizeof properties);
+  const uint64_t cores =
+      uint64_t{properties.numSlices} * properties.numSubslicesPerSlice;
+  return IsPonteVecchio(device) && cores > 64 ? 2 : 1;
+}
+
+// Keeps the first tile of each card to stand for the card. Returns the most
+// tiles that a card has.
+size_t KeepCards(View& view) {
+  std::map<std::string, size_t> tiles_at_address;
+  std::vector<size_t> firsts;
+  size_t most = 0;
+  for (size_t i = 0; i < view.devices.size(); ++i) {
+    const Answers& device = *view.devices[i];
+    const std::string address = TextOf(device, abi::ze::kGetPci.name);
+    size_t& tiles = tiles_at_address[address];
+    if (address.empty() || !IsPonteVecchio(device)) tiles = 0;
+    if (tiles == 0) firsts.push_back(i);
+    tiles += TilesIn(device);
+    most = std::max(most, tiles);
+  }
+  Keep(view, firsts);
+  return most;
+}
+
 void ApplyToLevelZero(View& view, const Variables& variables) {
+  const bool lists_tiles = visibility::LevelZeroListsTiles(
+      variables, IsPonteVecchio(*view.devices.front()));
   const auto mask = variables.find("ZE_AFFINITY_MASK");
-  if (mask == variables.end()) return;
-  Keep(view, visibility::SelectForLevelZero(mask->second, view.devices.size())
-                 .indices);
+  const bool has_mask = mask != variables.end();
+  if (!has_mask && !variables.contains("ZE_FLAT_DEVICE_HIERARCHY")) return;
+  const size_t tiles = lists_tiles ? 0 : KeepCards(view);
+  if (!has_mask) return;
+  Keep(view,
+       visibility::SelectForLevelZero(mask->second, view.devices.size(), tiles)
+           .indices);
   if (view.devices.empty()) {
     FailStart(view, {abi::ze::kInitDrivers.name, abi::ze::kInit.name},
               abi::ze::kUninitialized);
@@ -188,10 +233,10 @@ void ApplyToLevelZero(View& view, const Variables& variables) {
 View ViewOf(std::string_view id, const StringMap<LibraryRecord>& libraries,
             const Variables& variables) {
   const LibraryRecord& record = libraries.find(id)->second;
-  const Variables visibility = VisibilityVariables(variables);
+  const Variables visibility = VisibilityVariables(id, variables);
   const bool as_recorded =
       record.listing_as_set &&
-      VisibilityVariables(record.listing_as_set->variables) == visibility;
+      VisibilityVariables(id, record.listing_as_set->variables) == visibility;
   const Listing& listing =
       as_recorded ? *record.listing_as_set : record.listing;
   View view;

@@ -163,7 +163,8 @@ Selection SelectForCuda(std::string_view value,
   return selection;
 }
 
-Selection SelectForLevelZero(std::string_view value, size_t device_count) {
+Selection SelectForLevelZero(std::string_view value, size_t device_count,
+                             size_t tiles) {
   Selection selection;
   if (value.empty() || value == "default") {
     selection.indices.resize(device_count);
@@ -171,13 +172,24 @@ Selection SelectForLevelZero(std::string_view value, size_t device_count) {
     return selection;
   }
   for (const std::string& entry : Entries(value)) {
-    const std::optional<size_t> index =
-        PlainIndex(Trimmed(entry.substr(0, entry.find('.'))), device_count);
+    const size_t dot = entry.find('.');
+    std::optional<size_t> index =
+        PlainIndex(Trimmed(entry.substr(0, dot)), device_count);
+    if (dot != std::string::npos &&
+        !PlainIndex(Trimmed(entry.substr(dot + 1)), tiles))
+      index.reset();
     if (!index && !selection.bad_entry) selection.bad_entry = entry;
     if (index && !Has(selection, *index)) selection.indices.push_back(*index);
   }
   std::ranges::sort(selection.indices);  // A mask cannot reorder.
   return selection;
+}
+
+bool LevelZeroListsTiles(const Variables& variables, bool first_is_pvc) {
+  const auto* mode = FindVariable(variables, "ZE_FLAT_DEVICE_HIERARCHY");
+  if (mode == nullptr) return first_is_pvc;
+  if (mode->second == "COMPOSITE") return false;
+  return mode->second == "FLAT" || mode->second == "COMBINED" || first_is_pvc;
 }
 
 std::string CudaUuid(std::string_view bytes) {

@@ -2,7 +2,7 @@
 //
 // The AMD rules follow ROCr and HIP 5.2 and 6.3.3, and a test compares them
 // with those. The CUDA rules follow driver 580 on a machine with one GPU. The
-// Level Zero rules follow its specification.
+// Level Zero rules follow the source of Intel's driver.
 
 #ifndef GPUTWIN_SRC_VISIBILITY_VISIBILITY_H_
 #define GPUTWIN_SRC_VISIBILITY_VISIBILITY_H_
@@ -51,8 +51,15 @@ Selection SelectForHip(std::string_view value,
                        std::span<const std::string> uuids, Rocm version);
 Selection SelectForCuda(std::string_view value,
                         std::span<const std::string> uuids);
-// An entry that names a tile, such as "0.1", selects the tile's device.
-Selection SelectForLevelZero(std::string_view value, size_t device_count);
+// An entry such as "0.1" selects device 0 if 1 is below `tiles`, the number of
+// tiles in a device. That is 0 where the tiles themselves are the devices.
+Selection SelectForLevelZero(std::string_view value, size_t device_count,
+                             size_t tiles = SIZE_MAX);
+
+// Whether Intel's driver lists each tile as a device, and not each card.
+// ZE_FLAT_DEVICE_HIERARCHY decides, or else the first GPU: only for Ponte
+// Vecchio is it the default.
+bool LevelZeroListsTiles(const Variables& variables, bool first_is_pvc);
 
 // The variable that HIP obeys, HIP_VISIBLE_DEVICES or CUDA_VISIBLE_DEVICES, or
 // null.
