@@ -12,7 +12,8 @@ bool HasXnack(std::string_view name) {
 }
 bool HasSramecc(std::string_view name) {
   return name == "gfx906" || name == "gfx908" || name == "gfx90a" ||
-         name.starts_with("gfx94") || name.starts_with("gfx95");
+         name.starts_with("gfx94") || name.starts_with("gfx95") ||
+         name.starts_with("gfx125");
 }
 
 // `target` is a processor with its features, such as "gfx90a:sramecc+:xnack-".

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "src/host/text.h"
+#include "src/target/amd.h"
 
 namespace gputwin {
 namespace {
@@ -74,7 +75,8 @@ bool CouldBeSame(const Device& a, const Device& b) {
       a.facts.Get(fact::kMig) == true || b.facts.Get(fact::kMig) == true;
   return unknown(Address(a), Address(b)) &&
          (mig || unknown(Uuid(a), Uuid(b))) &&
-         (unknown(a.target(), b.target()) || a.target() == b.target());
+         (unknown(a.target(), b.target()) ||
+          AmdBaseProcessor(a.target()) == AmdBaseProcessor(b.target()));
 }
 
 void NoteDisagreements(const Device& known, const Device& seen,
@@ -92,7 +94,8 @@ void NoteDisagreements(const Device& known, const Device& seen,
     // A product name stands in for an unknown architecture, and contradicts
     // none.
     if (name == fact::kTarget.name &&
-        known.facts.Get(fact::kProduct) == known.target()) {
+        (known.facts.Get(fact::kProduct) == known.target() ||
+         AmdBaseProcessor(known.target()) == seen.target())) {
       continue;
     }
     const bool inferred =
@@ -109,6 +112,10 @@ void NoteDisagreements(const Device& known, const Device& seen,
 
 void MergeDevice(Device& known, const Device& seen,
                  std::vector<Finding>& findings) {
+  // Only a runtime tells gfx1250-strict from gfx1250, and it loads the code.
+  const std::string base(AmdBaseProcessor(seen.target()));
+  if (base != seen.target() && base == known.target())
+    known.facts.Put(fact::kTarget.name, *seen.facts.Find(fact::kTarget.name));
   NoteDisagreements(known, seen, findings);
   const bool gains_domain = LacksDomain(known) && !LacksDomain(seen);
   for (const auto& [name, fact] : seen.facts.all()) {

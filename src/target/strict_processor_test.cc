@@ -19,5 +19,14 @@ TEST(StrictProcessorTest, EachRuntimeGivesItsFullName) {
   }
 }
 
+TEST(StrictProcessorTest, TheRuntimesNameRefinesTheKernels) {
+  const Inventory inventory =
+      Survey(SimulatedHost(MachineBuilder().AddGpu("gfx1250-strict").Build()));
+  ASSERT_EQ(inventory.devices.size(), 1);
+  EXPECT_EQ(inventory.devices[0].target(), "gfx1250-strict");
+  for (const Finding& finding : inventory.findings)
+    EXPECT_NE(finding.code, "sources-disagree");
+}
+
 }  // namespace
 }  // namespace gputwin
