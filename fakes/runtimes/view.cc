@@ -37,11 +37,11 @@ Variables VisibilityVariables(std::string_view id, Variables variables) {
   return variables;
 }
 
-const Listing& ListingOf(const StringMap<LibraryRecord>& libraries,
+// Null if the machine lacks the library.
+const Listing* ListingOf(const StringMap<LibraryRecord>& libraries,
                          std::string_view id) {
-  static const Listing kNone;
   const auto found = libraries.find(id);
-  return found == libraries.end() ? kNone : found->second.listing;
+  return found == libraries.end() ? nullptr : &found->second.listing;
 }
 
 // Makes a start-up call fail that would otherwise succeed, and lists no device.
@@ -65,9 +65,11 @@ void Keep(View& view, const std::vector<size_t>& indices) {
 
 visibility::Rocm RocmOf(const StringMap<LibraryRecord>& libraries) {
   constexpr uint64_t kMajor = 10'000'000;
-  const Answers& hip = ListingOf(libraries, abi::hip::kLibrary.id).answers;
+  const Listing* hip = ListingOf(libraries, abi::hip::kLibrary.id);
+  if (hip == nullptr) return visibility::RocmOfHip(std::nullopt);
   return visibility::RocmOfHip(
-      NumberOf(hip, abi::hip::kRuntimeGetVersion.name, UINT64_MAX) / kMajor);
+      NumberOf(hip->answers, abi::hip::kRuntimeGetVersion.name, UINT64_MAX) /
+      kMajor);
 }
 
 bool IsGpuAgent(const Answers& agent) {
@@ -75,10 +77,12 @@ bool IsGpuAgent(const Answers& agent) {
          abi::hsa::kGpu;
 }
 
-std::vector<visibility::AmdGpu> GpuAgents(const Listing& hsa) {
+std::vector<visibility::AmdGpu> GpuAgents(
+    const StringMap<LibraryRecord>& libraries) {
+  const Listing* hsa = ListingOf(libraries, abi::hsa::kLibrary.id);
   std::vector<visibility::AmdGpu> gpus;
-  for (size_t i = 0; i < hsa.devices.size(); ++i) {
-    const Answers& agent = hsa.devices[i];
+  for (size_t i = 0; hsa != nullptr && i < hsa->devices.size(); ++i) {
+    const Answers& agent = hsa->devices[i];
     if (IsGpuAgent(agent)) {
       gpus.push_back({TextOf(agent, "hsa_agent_get_info:UUID"),
                       NumberOf(agent, "hsa_agent_get_info:NODE", i)});
@@ -89,9 +93,8 @@ std::vector<visibility::AmdGpu> GpuAgents(const Listing& hsa) {
 
 void ApplyToHsa(View& view, const StringMap<LibraryRecord>& libraries,
                 const Variables& variables) {
-  const auto visible = visibility::VisibleToHsa(
-      GpuAgents(ListingOf(libraries, abi::hsa::kLibrary.id)), variables,
-      RocmOf(libraries));
+  const auto visible = visibility::VisibleToHsa(GpuAgents(libraries), variables,
+                                                RocmOf(libraries));
   if (!visible)
     return FailStart(view, {abi::hsa::kInit.name}, abi::hsa::kOutOfResources);
   const std::optional<bool> xnack = visibility::RequestedXnack(variables);
@@ -119,8 +122,7 @@ void ApplyToHsa(View& view, const StringMap<LibraryRecord>& libraries,
 
 void ApplyToHip(View& view, const StringMap<LibraryRecord>& libraries,
                 const Variables& variables) {
-  std::vector<visibility::AmdGpu> gpus =
-      GpuAgents(ListingOf(libraries, abi::hsa::kLibrary.id));
+  std::vector<visibility::AmdGpu> gpus = GpuAgents(libraries);
   if (gpus.size() != view.devices.size()) {  // There is no ROCr, as on Windows.
     gpus.clear();
     for (const Answers* device : view.devices) {
