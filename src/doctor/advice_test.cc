@@ -90,7 +90,7 @@ Situation RandomSituation(uint32_t seed) {
   MachineBuilder builder;
   for (size_t count = 1 + random() % 3; count > 0; --count) {
     builder.AddGpu(pick({"gfx1030", "gfx1032", "gfx1036", "gfx1100", "gfx1101",
-                         "gfx1103", "gfx90a", "t4", "b580"}));
+                         "gfx1103", "gfx90a", "t4", "b580", "max1100"}));
   }
   if (pick({"ROCm 5", "ROCm 6", "ROCm 6"}) == std::string_view("ROCm 5"))
     builder.SetHipRuntime(HipRuntime::kHip5);
@@ -102,7 +102,7 @@ Situation RandomSituation(uint32_t seed) {
     builder.SetVariable(
         name, name.starts_with("HSA")
                   ? pick({"10.3.0", "11.0.0", "11.0.1", "gfx1030", "11.0", "x"})
-                  : pick({"", "0", "1", "1,0", "0,7", "1,1", "all"}));
+                  : pick({"", "0", "1", "1,0", "0,7", "1,1", "0.0", "all"}));
   }
   situation.machine = builder.Build();
   for (size_t count = random() % 3; count > 0; --count)
@@ -110,12 +110,16 @@ Situation RandomSituation(uint32_t seed) {
   return situation;
 }
 
-// What the machine has once the variables in a finding's evidence are gone.
+// What the machine has once the variables in a finding's evidence are gone, and
+// once all are.
 std::set<std::string> FindingsWithout(const Diagnosis& cause,
                                       Situation situation) {
   for (const std::string& line : cause.evidence)
     situation.machine.environment->erase(line.substr(0, line.find('=')));
-  return Findings(situation.Diagnoses());
+  std::set<std::string> findings = Findings(situation.Diagnoses());
+  situation.machine.environment->clear();
+  findings.merge(Findings(situation.Diagnoses()));
+  return findings;
 }
 
 TEST(AdviceTest, NeverRaisesANewFinding) {
@@ -168,6 +172,15 @@ TEST(AdviceTest, Gfx1101RunsGfx1100sCodeButNotTheReverse) {
               HasSubstr("export HSA_OVERRIDE_GFX_VERSION=11.0.0"));
   EXPECT_THAT(FixOf(MachineBuilder().AddGpu("gfx1100"), "gfx1101"),
               Not(HasSubstr("HSA_OVERRIDE")));
+}
+
+TEST(AdviceTest, NoKernelModuleIsOfferedThatLosesAnotherGpu) {
+  Situation situation{MachineBuilder().AddGpu("v100").AddGpu("b200").Build()};
+  situation.machine.files["/proc/driver/nvidia/version"].content =
+      "NVRM version: NVIDIA UNIX Open Kernel Module for x86_64  580.95.05";
+  situation.machine.libraries["cuda"].listing.devices.pop_back();
+  EXPECT_THAT(situation.Diagnoses().at(0).fix,
+              HasSubstr("no module serves both"));
 }
 
 TEST(AdviceTest, HipIsNotLeftToObeyCudasVariable) {

@@ -207,6 +207,7 @@ constexpr Kind kKinds[] = {
     {"visibility-conflict", "mi210:4", DO(w.Set("ROCR_VISIBLE_DEVICES", "2,3").Set("HIP_VISIBLE_DEVICES", "2,3")), "unset HIP_VISIBLE_DEVICES", DO(w.Unset("HIP_VISIBLE_DEVICES"))},
     {"visibility-malformed", "h100:4", DO(w.Set("CUDA_VISIBLE_DEVICES", "3,7")), "export CUDA_VISIBLE_DEVICES=3", DO(w.Set("CUDA_VISIBLE_DEVICES", "3"))},
     {"visibility-malformed", "mi210", DO(w.Set("HIP_VISIBLE_DEVICES", "all")), "export HIP_VISIBLE_DEVICES=0", DO(w.Set("HIP_VISIBLE_DEVICES", "0"))},
+    {"visibility-malformed", "max1100", DO(w.Set("ZE_AFFINITY_MASK", "0.0")), "export ZE_AFFINITY_MASK=0", DO(w.Set("ZE_AFFINITY_MASK", "0"))},
     {"override-malformed", "rx6600", DO(w.Set("HSA_OVERRIDE_GFX_VERSION", "gfx1030")), "export HSA_OVERRIDE_GFX_VERSION=10.3.0", DO(w.Set("HSA_OVERRIDE_GFX_VERSION", "10.3.0"))},
     {"all-hidden", "h100", DO(w.Set("CUDA_VISIBLE_DEVICES", "")), "unset CUDA_VISIBLE_DEVICES", DO(w.Unset("CUDA_VISIBLE_DEVICES"))},
     {"override-hits-other-gpu", "apu-and-discrete", DO(w.Set("HSA_OVERRIDE_GFX_VERSION", "10.3.0")),

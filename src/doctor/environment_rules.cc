@@ -80,9 +80,15 @@ std::vector<Filter> Filters(const Examination& exam) {
   const size_t intel = Uuids(exam, Vendor::kIntel).size();
   if (const Variable* mask = Find(exam, "ZE_AFFINITY_MASK");
       mask != nullptr && intel > 0) {
-    filters.push_back({Vendor::kIntel, mask,
-                       visibility::SelectForLevelZero(mask->second, intel),
-                       intel});
+    const std::vector<const Device*> gpus = exam.GpusOf(Vendor::kIntel);
+    const bool is_pvc = gpus.front()->target().starts_with("pvc");
+    // Only Ponte Vecchio's cards can have a second tile.
+    size_t tiles = is_pvc ? 2 : 1;
+    if (visibility::LevelZeroListsTiles(exam.inventory().variables, is_pvc))
+      tiles = 0;
+    filters.push_back(
+        {Vendor::kIntel, mask,
+         visibility::SelectForLevelZero(mask->second, intel, tiles), intel});
   }
   return filters;
 }

@@ -45,6 +45,13 @@ std::optional<bool> IsLoaded(const Examination& exam, const Device& gpu) {
   return exam.Exists("/sys/module/" + ModuleOf(gpu));
 }
 
+// Whether NVIDIA's open kernel module, or else its proprietary one, does not
+// serve the GPU.
+bool FlavourRefuses(bool is_open, const Device& gpu) {
+  const absl::StatusOr<NvidiaTarget> target = ParseNvidiaTarget(gpu.target());
+  return target.ok() && (is_open ? target->sm < 75 : target->sm >= 100);
+}
+
 // Where the module is blacklisted, as evidence; or "".
 std::string Blacklisting(const Examination& exam, const std::string& module) {
   const std::string command_line = exam.Text("/proc/cmdline");
@@ -181,13 +188,12 @@ Reports NvidiaModuleFlavour(const Examination& exam) {
   Reports reports;
   const std::optional<bool> open =
       exam.inventory().platform.Get(fact::kNvidiaOpenModule);
-  for (const Device* gpu : exam.GpusOf(Vendor::kNvidia)) {
-    const absl::StatusOr<NvidiaTarget> target =
-        ParseNvidiaTarget(gpu->target());
-    if (!open || !target.ok() || IsUsable(*gpu) ||
-        !(*open ? target->sm < 75 : target->sm >= 100)) {
-      continue;
-    }
+  if (!open) return reports;
+  const std::vector<const Device*> gpus = exam.GpusOf(Vendor::kNvidia);
+  const bool other_flavour_fails = std::ranges::any_of(
+      gpus, [&](const Device* gpu) { return FlavourRefuses(!*open, *gpu); });
+  for (const Device* gpu : gpus) {
+    if (IsUsable(*gpu) || !FlavourRefuses(*open, *gpu)) continue;
     reports.push_back(
         {*gpu,
          *open
@@ -197,10 +203,14 @@ Reports NvidiaModuleFlavour(const Examination& exam) {
           std::string(
               Split(exam.Text("/proc/driver/nvidia/version") + " ", "\n")
                   .front())},
-         exam.OnHost(Cat("install the ",
-                         *open ? "proprietary module (the cuda-drivers package)"
-                               : "open module (the nvidia-open package)",
-                         " and reboot"))});
+         other_flavour_fails
+             ? "move this GPU to another machine; no module serves both "
+               "Blackwell and a GPU before Turing"
+             : exam.OnHost(
+                   Cat("install the ",
+                       *open ? "proprietary module (the cuda-drivers package)"
+                             : "open module (the nvidia-open package)",
+                       " and reboot"))});
   }
   return reports;
 }
