@@ -1,9 +1,11 @@
 #include "fakes/machine_builder.h"
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 
 #include "fakes/builder/plan.h"
+#include "fakes/runtimes/runtime.h"
 #include "src/host/text.h"
 #include "src/target/amd.h"
 
@@ -13,6 +15,27 @@ namespace {
 using builder::AddFile;
 using builder::AmdNode;
 using builder::Plan;
+
+[[noreturn]] void Reject(const char* method, const std::string& argument,
+                         const char* reason) {
+  std::fprintf(stderr, "MachineBuilder::%s(\"%s\"): %s\n", method,
+               argument.c_str(), reason);
+  std::abort();
+}
+
+// Why a GPU cannot have these options; null if it can.
+const char* FaultIn(const GpuOptions& options, Vendor vendor) {
+  if (options.count < 0) return "count must not be negative";
+  if (options.partitions < 1 || options.partitions > 8)
+    return "partitions must be 1 to 8";
+  if (vendor != Vendor::kAmd && options.partitions > 1)
+    return "partitions are for AMD's GPUs";
+  if (vendor == Vendor::kNvidia && options.denied_by_cgroup)
+    return "denied_by_cgroup is for GPUs with a render node";
+  if (vendor != Vendor::kNvidia && options.mig)
+    return "mig is for NVIDIA's GPUs";
+  return nullptr;
+}
 
 void AddCard(const builder::GpuModel& model, const GpuOptions& options,
              Plan& plan) {
@@ -92,6 +115,11 @@ MachineBuilder& MachineBuilder::SetVariable(std::string name,
 }
 
 MachineBuilder& MachineBuilder::WithoutLibrary(std::string id) {
+  if (std::ranges::none_of(fake::Apis(), [&](const fake::Api* api) {
+        return api->library.id == id;
+      })) {
+    Reject("WithoutLibrary", id, "expected hip, hsa, cuda, nvml or level_zero");
+  }
   removed_libraries_.push_back(std::move(id));
   return *this;
 }
@@ -100,12 +128,9 @@ Snapshot MachineBuilder::Build() const {
   Plan plan{system_, hip_runtime_};
   for (const auto& [name, options] : gpus_) {
     const std::optional<builder::GpuModel> model = builder::FindModel(name);
-    if (!model || options.partitions < 1 || options.partitions > 8) {
-      std::fprintf(
-          stderr, "MachineBuilder::AddGpu(\"%s\"): %s\n", name.c_str(),
-          model ? "partitions must be 1 to 8" : "no such product or target");
-      std::abort();
-    }
+    if (!model) Reject("AddGpu", name, "no such product or target");
+    if (const char* fault = FaultIn(options, model->vendor))
+      Reject("AddGpu", name, fault);
     for (int i = 0; i < options.count; ++i) AddCard(*model, options, plan);
   }
 

@@ -44,11 +44,12 @@ enum class HipRuntime {
   kHip6NewLayoutEverywhere,
 };
 
+// An unknown name, or an option of another vendor's GPUs, is a mistake in the
+// caller's code, and aborts with a message.
 class MachineBuilder {
  public:
   // `name` is a product in fakes/builder/gpu_models.cc ("mi300x", "rtx4090") or
-  // a target ("gfx90a", "sm_90", "bmg_g21"). Anything else is a mistake in the
-  // caller's code, and aborts with a message.
+  // a target ("gfx90a", "sm_90", "bmg_g21").
   MachineBuilder& AddGpu(std::string_view name, const GpuOptions& options = {});
   MachineBuilder& SetSystem(System system);
   MachineBuilder& SetHipRuntime(HipRuntime runtime);
