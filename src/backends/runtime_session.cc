@@ -64,7 +64,7 @@ void RuntimeSession::Report(const Finding& finding) {
   output_.Write(wire::Encode(finding));
 }
 void RuntimeSession::Report(const Device& device) {
-  output_.Write(wire::Encode(wire::kDevice, device.facts));
+  output_.Write(wire::Encode(device));
 }
 void RuntimeSession::ReportOtherAgent(const Facts& facts) {
   output_.Write(wire::Encode(wire::kAgent, facts));

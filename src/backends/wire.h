@@ -11,7 +11,6 @@
 namespace gputwin::wire {
 
 // Records that hold facts.
-inline constexpr std::string_view kDevice = "device";
 inline constexpr std::string_view kAgent = "agent";
 inline constexpr std::string_view kSystem = "system";
 // Records that hold a text.
@@ -21,6 +20,7 @@ inline constexpr std::string_view kAnswered = "answered";
 
 std::string Encode(std::string_view kind, const Facts& facts);
 std::string Encode(std::string_view kind, std::string_view text);
+std::string Encode(const Device& device);
 std::string Encode(const Finding& finding);
 std::string Calling(std::string_view function);
 
