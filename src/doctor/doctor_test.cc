@@ -225,7 +225,7 @@ constexpr Kind kKinds[] = {
     {"feature-mismatch", "mi210", DO(w.Program(Amd("gfx90a:xnack+"))), "--offload-arch=gfx90a", DO(w.Program(Amd("gfx90a")))},
     {"ptx-too-new", "h100", DO(w.Program(Ptx("compute_80", {9, 0})).Library("cuda").listing.answers["cuDriverGetVersion"].number = 12040), "sm_90", DO(w.Program(Cubin("sm_90")))},
     {"code-object-too-new", "mi210-rocm5", DO(w.Program(Amd("gfx90a", 6))), "-mcode-object-version=4", DO(w.Program(Amd("gfx90a", 4)))},
-    {"binary-unknown", "mi210", DO(w.Program({Code::Kind::kOther, Vendor::kAmd, "gfx90a"})), "", DO(w.Program(Amd("gfx90a")))},
+    {"binary-unknown", "mi210", DO(w.Program({Code::Kind::kOther, Vendor::kAmd, "gfx90a"})), "--offload-arch=gfx90a", DO(w.Program(Amd("gfx90a")))},
 };
 // clang-format on
 
