@@ -16,7 +16,6 @@ namespace gputwin::sandbox {
 namespace {
 
 using Kind = FileRecord::Kind;
-using File = StringMap<FileRecord>::value_type;
 
 constexpr std::string_view kRelease = "/proc/sys/kernel/osrelease";
 constexpr std::string_view kSoftwareFiles[] = {
@@ -62,10 +61,6 @@ void WriteDevice(const std::string& path, const FileRecord& record,
   }
 }
 
-bool IsListable(const FileRecord& record) {
-  return record.kind == Kind::kDirectory && record.error.empty();
-}
-
 void WriteKernelFile(const std::string& real_path, const FileRecord& record,
                      NodeStandIn stand_in, Tree& tree) {
   const std::string path = fake::kRootFolder + real_path;
@@ -80,20 +75,6 @@ void WriteKernelFile(const std::string& real_path, const FileRecord& record,
   } else if (const auto target = SafeTarget(real_path, record.content)) {
     tree.Link(path, *target);
   }
-}
-
-// An entry must be in one job with all below it, unless it is a plain folder
-// above `path`. "a-b" sorts between "a" and "a/b".
-bool MayStartJob(const Snapshot& machine, std::string_view path) {
-  for (size_t end = 1; end < path.size(); ++end) {
-    if (static_cast<unsigned char>(path[end]) > '/') continue;
-    const auto earlier = machine.files.find(path.substr(0, end));
-    if (earlier != machine.files.end() &&
-        (path[end] != '/' || !IsListable(earlier->second))) {
-      return false;
-    }
-  }
-  return true;
 }
 
 }  // namespace
@@ -111,38 +92,15 @@ bool HasNvidiaFolder(const Snapshot& machine) {
   });
 }
 
-Jobs KernelFileJobs(const Snapshot& machine, NodeStandIn stand_in, Tree& tree) {
-  constexpr size_t kFilesInJob = 20;
+void WriteKernelFiles(const Snapshot& machine, NodeStandIn stand_in,
+                      Tree& tree) {
   for (const std::string_view folder : fake::kMergedFolders)
     tree.Folder(Cat(fake::kRootFolder, folder));
-  const auto modules = machine.files.find("/sys/module");
-  if (modules == machine.files.end() || IsListable(modules->second) ||
-      !IsWritten(modules->first, modules->second)) {
-    tree.Folder(Cat(fake::kRootFolder, "/sys/module"));
+  for (const auto& [path, record] : machine.files) {
+    if (IsWritten(path, record)) WriteKernelFile(path, record, stand_in, tree);
   }
-  // The paths are sorted, so a folder that two jobs share lies above the first
-  // file of the later one.
-  std::vector<std::vector<const File*>> shares;
-  for (const File& file : machine.files) {
-    if (!IsWritten(file.first, file.second)) continue;
-    if (shares.empty()) {
-      shares.emplace_back();
-    } else if (shares.back().size() >= kFilesInJob &&
-               MayStartJob(machine, file.first)) {
-      shares.emplace_back();
-      tree.Folder(
-          Cat(fake::kRootFolder, file.first.substr(0, file.first.rfind('/'))));
-    }
-    shares.back().push_back(&file);
-  }
-  Jobs jobs;
-  for (std::vector<const File*>& share : shares) {
-    jobs.emplace_back([files = std::move(share), stand_in](Tree& own) {
-      for (const File* file : files)
-        WriteKernelFile(file->first, file->second, stand_in, own);
-    });
-  }
-  return jobs;
+  // Programs list this folder on every machine.
+  tree.Folder(Cat(fake::kRootFolder, "/sys/module"));
 }
 
 bool IsSoftwareFile(std::string_view path) {

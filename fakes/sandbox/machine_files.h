@@ -6,7 +6,6 @@
 #include <string>
 #include <string_view>
 
-#include "fakes/sandbox/jobs.h"
 #include "fakes/sandbox/tree.h"
 #include "src/snapshot/snapshot.h"
 
@@ -32,9 +31,11 @@ enum class NodeStandIn {
   kEmptyFile,   // The preloaded library shows it as a device.
 };
 
-// The jobs that write the machine's kernel places below kRootFolder. It makes
-// the folders that they share, kMergedFolders among them.
-Jobs KernelFileJobs(const Snapshot& machine, NodeStandIn stand_in, Tree& tree);
+// Writes the machine's kernel places below kRootFolder, and makes
+// kMergedFolders.
+void WriteKernelFiles(const Snapshot& machine, NodeStandIn stand_in,
+                      Tree& tree);
+
 // Whether those give /proc/driver/nvidia.
 bool HasNvidiaFolder(const Snapshot& machine);
 

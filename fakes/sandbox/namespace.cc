@@ -252,7 +252,7 @@ absl::StatusOr<std::unique_ptr<Tree>> EnterNamespace() {
   return tree;
 }
 
-absl::StatusOr<Jobs> MirrorJobs(bool has_nvidia_folder, Tree& tree) {
+absl::Status MountKernelFolders(bool has_nvidia_folder, Tree& tree) {
   absl::Status status = BindInto("/sys", Cat(kHostFolder, "/sys"), tree);
   // Covering a part of /proc keeps programs from mounting a /proc of their own.
   if (has_nvidia_folder || StatusOf("/proc/driver/nvidia")) {
@@ -260,18 +260,8 @@ absl::StatusOr<Jobs> MirrorJobs(bool has_nvidia_folder, Tree& tree) {
         BindInto("/proc/driver", Cat(kHostFolder, "/proc/driver"), tree));
   }
   if (!status.ok()) return status;
-  Jobs jobs;
-  for (const std::string_view folder : fake::kMergedFolders) {
-    if (folder == "/dev") continue;
-    jobs.emplace_back([folder](Tree& own) { Mirror(folder, own); });
-  }
-  return jobs;
-}
-
-absl::Status MountKernelFolders(Tree& tree) {
   const std::string& home = tree.top();
   const std::string root = home + fake::kRootFolder;
-  absl::Status status;
   for (const std::string_view device : kBoundDevices) {
     const std::string path = Cat("/dev/", device);
     const std::string real = Cat(home, kHostFolder, path);
@@ -280,7 +270,8 @@ absl::Status MountKernelFolders(Tree& tree) {
   }
   // Simulated nodes may be links to it.
   status.Update(RemountReadOnly("/dev/null"));
-  Mirror("/dev", tree);
+  for (const std::string_view folder : fake::kMergedFolders)
+    Mirror(folder, tree);
   status.Update(Bind(root + "/sys", "/sys"));
   if (tree.Has(Cat(kHostFolder, "/proc/driver")))
     status.Update(Bind(root + "/proc/driver", "/proc/driver"));

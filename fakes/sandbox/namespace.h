@@ -15,13 +15,9 @@ namespace gputwin::sandbox {
 // forbidden here, and that the process sees the files that it saw before.
 absl::StatusOr<std::unique_ptr<Tree>> EnterNamespace();
 
-// The jobs that give that tree's merged folders, other than /dev, the real
-// machine's entries.
-absl::StatusOr<Jobs> MirrorJobs(bool has_nvidia_folder, Tree& tree);
-
-// Then mounts those folders, which jobs may go on to fill. /dev has its real
-// entries at once, since paths to libraries may lead through it.
-absl::Status MountKernelFolders(Tree& tree);
+// Gives that tree's merged folders the real machine's other entries, and mounts
+// them in the place of the real ones.
+absl::Status MountKernelFolders(bool has_nvidia_folder, Tree& tree);
 
 // Keeps the command from changing a real file.
 absl::Status MountReadOnly(const std::string& path);

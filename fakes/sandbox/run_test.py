@@ -137,7 +137,7 @@ class ProcessTest(simulated.TestCase):
         self.assertEqual([path.name for path in mine.iterdir()], ["file"])
         self.assertEqual((mine / "file").read_text(), "mine\n")
 
-    def test_every_file_arrives_wherever_the_work_is_divided(self):
+    def test_every_file_arrives_however_its_name_sorts(self):
         # "m-x" sorts between the folder "m" and what is in it.
         files = {}
         for number in range(100):

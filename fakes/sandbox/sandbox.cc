@@ -98,12 +98,8 @@ class Run {
       : machine_(machine), options_(options), own_(std::move(own)) {}
 
   absl::StatusOr<int> InNamespace(std::unique_ptr<Tree> tree) {
-    Jobs jobs = KernelFileJobs(machine_, NodeStandIn::kLinkToNull, *tree);
-    const absl::StatusOr<Jobs> mirrors =
-        MirrorJobs(HasNvidiaFolder(machine_), *tree);
-    if (!mirrors.ok()) return mirrors.status();
-    jobs.insert(jobs.begin(), mirrors->begin(), mirrors->end());
-    absl::Status status = RunJobs(jobs, *tree, [&] { return Mount(*tree); });
+    WriteKernelFiles(machine_, NodeStandIn::kLinkToNull, *tree);
+    absl::Status status = Mount(*tree);
     if (!status.ok()) return status;
     Announce(*tree);
     tree.reset();
@@ -128,7 +124,7 @@ class Run {
 
  private:
   absl::Status Mount(Tree& tree) {
-    absl::Status status = MountKernelFolders(tree);
+    absl::Status status = MountKernelFolders(HasNvidiaFolder(machine_), tree);
     if (status.ok()) status = ProtectOwnFiles(own_);
     if (status.ok()) status = AddSoftware(tree);
     changes_.merge(real_libraries_);
@@ -159,12 +155,8 @@ class Run {
     const absl::StatusOr<OwnFiles> copies = CopyOwnFiles(own_, tree);
     if (!copies.ok()) return copies.status();
     own_ = *copies;
-    if (absl::Status status =
-            RunJobs(KernelFileJobs(machine_, NodeStandIn::kEmptyFile, tree),
-                    tree, [&] { return AddSoftware(tree); });
-        !status.ok()) {
-      return status;
-    }
+    WriteKernelFiles(machine_, NodeStandIn::kEmptyFile, tree);
+    if (absl::Status status = AddSoftware(tree); !status.ok()) return status;
     for (const std::string_view folder : fake::kMergedFolders) {
       LinkRealEntries(std::string(folder), std::string(folder),
                       Cat(fake::kRootFolder, folder), {}, tree);

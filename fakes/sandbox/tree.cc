@@ -43,20 +43,6 @@ Tree::Tree(std::string top)
   Check(folder_ >= 0, "");
 }
 
-Tree::Tree(const Tree& trunk)
-    : top_(trunk.top_),
-      folder_(fcntl(trunk.folder_, F_DUPFD_CLOEXEC, 0)),
-      umask_(0),
-      is_folder_(trunk.is_folder_),
-      status_(trunk.status_) {
-  Check(folder_ >= 0, "");
-}
-
-void Tree::Merge(const Tree& branch) {
-  status_.Update(branch.status_);
-  has_denied_ |= branch.has_denied_;
-}
-
 Tree::~Tree() {
   umask(umask_);
   if (folder_ >= 0) close(folder_);

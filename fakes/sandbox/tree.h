@@ -29,13 +29,9 @@ class Tree {
   // `top` is an empty folder.
   explicit Tree(std::string top);
 
+  Tree(const Tree&) = delete;
   Tree& operator=(const Tree&) = delete;
   ~Tree();
-
-  // A second writer, for another thread and for other entries.
-  Tree Branch() const { return *this; }
-  // Takes over a branch's failure and denials, but does not learn its entries.
-  void Merge(const Tree& branch);
 
   const std::string& top() const { return top_; }
   void MovedTo(std::string top) { top_ = std::move(top); }
@@ -59,8 +55,6 @@ class Tree {
   bool NullDevice(const std::string& path);
 
  private:
-  Tree(const Tree& trunk);
-
   bool Claim(const std::string& path, bool is_folder);
   void Check(bool succeeded, std::string_view path);
 
