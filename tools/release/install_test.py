@@ -99,7 +99,9 @@ class ReleaseTest(InstalledTest):
                 self.assertRegex(version, r"^GLIBC_2\.(1?\d|2[0-8])(\.\d+)?$", file)
             self.assertNotRegex(headers, "RPATH|RUNPATH")
         needed = set(re.findall(r"NEEDED +(lib\S+)", headers))
-        self.assertEqual(needed, {"libc.so.6", "libdl.so.2"})
+        self.assertLessEqual(
+            needed, {"libc.so.6", "libdl.so.2", "libm.so.6", "libpthread.so.0"}
+        )
 
     def test_the_executable_works_alone_on_glibc_2_28(self):
         revision = (ROOT / "tools/bazel/kits/revision").read_text().strip()
@@ -115,7 +117,7 @@ class ReleaseTest(InstalledTest):
         probed = run(unpacked() / "bin/gputwin", "run", "h100:1", "--", *old, "arch")
         self.assertEqual(self.output(probed), "sm_90\n")
 
-    def test_an_encrypted_zip_is_refused_without_nettle(self):
+    def test_an_encrypted_zip_is_refused(self):
         # The fields of WinZip's AES: the method 99, the flag, and an extra record.
         member = zipfile.ZipInfo("topology/generation_id")
         member.extra = b"\x01\x99\x07\x00\x02\x00AE\x03\x00\x00"

@@ -8,29 +8,19 @@ load(
     "flag_group",
     "flag_set",
     "tool_path",
-    "with_feature_set",
 )
 
 _COMPILE = [ACTION_NAMES.cpp_compile]
 _LINK_PROGRAM = [ACTION_NAMES.cpp_link_executable]
 _LINK = _LINK_PROGRAM + [ACTION_NAMES.cpp_link_dynamic_library]
 
-def _flags(actions, flags, when = [], **conditions):
+def _flags(actions, flags, **conditions):
     groups = [flag_group(flags = flags, **conditions)]
-    return flag_set(actions = actions, flag_groups = groups, with_features = when)
+    return flag_set(actions = actions, flag_groups = groups)
 
 _WINDOWS_LIBRARIES = [_flags(_LINK, ["-ladvapi32", "-lbcrypt", "-ldbghelp"])]
 
-# The linker keeps a library for the sake of code that it then discards, so a program with the
-# feature libc_only is not offered libm and libpthread at all.
-_LINUX_LIBRARIES = [
-    _flags(_LINK, ["-ldl", "-lpthread"], [with_feature_set(not_features = ["libc_only"])]),
-    _flags(
-        _LINK,
-        ["-nodefaultlibs", "-l:libstdc++.a", "-lgcc_eh", "-lgcc", "-ldl", "-lc"],
-        [with_feature_set(features = ["libc_only"])],
-    ),
-]
+_LINUX_LIBRARIES = [_flags(_LINK, ["-ldl", "-lpthread"])]
 
 # Tuned for start-up time: no relocations to apply, and no library to load that is not called.
 def _release_flags():
@@ -70,7 +60,6 @@ def _config_impl(ctx):
             # Bazel places features of these two names before and after a target's own flags.
             feature(name = "default_compile_flags", enabled = True, flag_sets = flag_sets),
             feature(name = "unfiltered_compile_flags", enabled = True, flag_sets = last_flag_sets),
-            feature(name = "libc_only"),
             feature(name = "supports_pic", enabled = not windows),
         ],
         artifact_name_patterns = [
