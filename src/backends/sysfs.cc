@@ -2,42 +2,17 @@
 
 #include <algorithm>
 
+#include "absl/strings/ascii.h"
 #include "src/backends/backend.h"
+#include "src/host/decode_text.h"
 #include "src/host/errors.h"
 #include "src/host/text.h"
 
 namespace gputwin {
-namespace {
 
-// The kernel writes lower-case letters, digits, '_', ' ' and '\n'. This looks
-// for what else is handled, in blocks that the compiler vectorises.
-bool IsAsTheKernelWritesIt(std::string_view text) {
-  constexpr size_t kBlock = 32;
-  if (text.size() < kBlock) return false;
-  unsigned char other = 0;
-  for (size_t start = 0; start < text.size(); start += kBlock) {
-    const char* block = text.data() + std::min(start, text.size() - kBlock);
-    for (size_t i = 0; i < kBlock; ++i) {
-      const auto c = static_cast<signed char>(block[i]);
-      other |=
-          (c <= 0) | (c == '\r') | (static_cast<unsigned char>(c - 'A') < 26);
-    }
-  }
-  return other == 0;
-}
-
-}  // namespace
-
-KfdProperties::KfdProperties(std::string text) : text_(std::move(text)) {
-  if (IsAsTheKernelWritesIt(text_)) return;
-  size_t size = 0;
-  for (const char c : text_) {
-    if (c == '\0' || (c & 0x80) != 0) continue;
-    text_[size++] = c == '\r'              ? '\n'
-                    : c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a')
-                                           : c;
-  }
-  text_.resize(size);
+KfdProperties::KfdProperties(std::string_view bytes)
+    : text_(DecodeText(bytes)) {
+  absl::AsciiStrToLower(&text_);
 }
 
 std::optional<uint64_t> KfdProperties::Get(std::string_view key) const {

@@ -16,11 +16,11 @@
 namespace gputwin {
 
 // A KFD `properties` file: lines of a key and an unsigned decimal number.
-// Lines of any other form are passed over, and so are CRLF, NUL padding, a byte
-// order mark and the zero bytes of UTF-16. Keys may be in either case.
+// Lines of any other form are passed over, and so is NUL padding. Keys may be
+// in either case.
 class KfdProperties {
  public:
-  explicit KfdProperties(std::string text);
+  explicit KfdProperties(std::string_view bytes);
 
   std::optional<uint64_t> Get(std::string_view key) const;
   void ForEach(absl::FunctionRef<void(std::string_view, uint64_t)> visit) const;

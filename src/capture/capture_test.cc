@@ -7,7 +7,6 @@
 
 #include "fakes/simulated_host.h"
 #include "fakes/snapshot_files.h"
-#include "src/capture/encoding.h"
 #include "src/capture/format.h"
 #include "src/capture/recording.h"
 #include "src/capture/sweep.h"
@@ -27,19 +26,6 @@ constexpr std::string_view kNodes =
     "/sys/devices/virtual/kfd/kfd/topology/nodes/";
 constexpr std::string_view kCard = "/sys/bus/pci/devices/0000:03:00.0/";
 const Answer kCrash{.ending = Answer::Ending::kCrashed, .status = 11};
-
-TEST(DecodeTextTest, GivesUtf8WithPlainLineEnds) {
-  for (const std::string_view saved : {"a\xc3\xa9\nb"sv,
-                                       "\xef\xbb\xbf"
-                                       "a\xc3\xa9\r\nb"sv,
-                                       "a\xe9\rb"sv, "a\xe9\r\r\nb"sv,
-                                       "\xff\xfe"
-                                       "a\0\xe9\0\r\0\n\0b\0"sv,
-                                       "\0a\0\xe9\0\n\0b"sv}) {
-    EXPECT_EQ(DecodeText(saved), "a\xc3\xa9\nb");
-  }
-  EXPECT_EQ(DecodeText("\xff\xfe\x3d\xd8\x00\xde"sv), "\xf0\x9f\x98\x80");
-}
 
 TEST(FormatTest, AnyBytesAndNumbersComeBack) {
   std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed)

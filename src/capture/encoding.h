@@ -1,4 +1,4 @@
-// Between bytes and text.
+// Spells any bytes as text, and reads them back.
 
 #ifndef GPUTWIN_SRC_CAPTURE_ENCODING_H_
 #define GPUTWIN_SRC_CAPTURE_ENCODING_H_
@@ -9,11 +9,6 @@
 #include <string_view>
 
 namespace gputwin {
-
-// Turns text as people save it into UTF-8 with "\n" for each line end and no
-// byte order mark. Reads UTF-8, UTF-16 in either order with or without a mark,
-// and takes any other byte for Latin-1.
-std::string DecodeText(std::string_view bytes);
 
 // Two lower-case digits a byte, and back from either case.
 std::string ToHex(std::string_view bytes);

@@ -1,5 +1,7 @@
 #include "src/host/text.h"
 
+#include <utf8.h>
+
 #include <algorithm>
 #include <charconv>
 
@@ -12,20 +14,11 @@ struct Character {
 };
 
 Character FirstCharacter(std::string_view text) {
-  if (text.empty()) return {};
-  const auto lead = static_cast<unsigned char>(text.front());
-  if (lead < 0x80) return {lead, 1};
-  const size_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
-  if (lead < 0xc2 || lead > 0xf4 || text.size() < length) return {};
-  uint32_t code = lead & (0x7fU >> length);
-  for (const char byte : text.substr(1, length - 1)) {
-    if ((byte & 0xc0) != 0x80) return {};
-    code = code << 6 | (byte & 0x3f);
-  }
-  constexpr uint32_t kLeast[] = {0, 0, 0x80, 0x800, 0x10000};
-  const bool surrogate = code >= 0xd800 && code <= 0xdfff;
-  if (code < kLeast[length] || code > 0x10ffff || surrogate) return {};
-  return {code, length};
+  text = text.substr(0, 4);
+  if (utf8::find_invalid(text.begin(), text.end()) == text.begin()) return {};
+  auto next = text.begin();
+  const uint32_t code = utf8::unchecked::next(next);
+  return {code, static_cast<size_t>(next - text.begin())};
 }
 
 // The length of the printable character that starts `text`, or 0.

@@ -21,8 +21,8 @@ usr=$root/usr
 "$here/install.sh" "$usr" --config=release "$@" >/dev/null
 read -r _ version _ < <("$usr/bin/gputwin" --version)
 # The notices of what is linked in.
-for package in libabsl-dev libarchive-dev libbz2-dev liblz4-dev liblzma-dev libzstd-dev \
-  nettle-dev nlohmann-json3-dev zlib1g-dev; do
+for package in libabsl-dev libarchive-dev libbz2-dev liblz4-dev liblzma-dev libutfcpp-dev \
+  libzstd-dev nettle-dev nlohmann-json3-dev zlib1g-dev; do
   install -D -m 644 "/usr/share/doc/$package/copyright" "$usr/share/doc/gputwin/licenses/${package%-dev}"
 done
 SOURCE_DATE_EPOCH=${SOURCE_DATE_EPOCH:-$(git -C "$here" log -1 --format=%ct 2>/dev/null || date +%s)}

@@ -4,11 +4,11 @@
 #include <vector>
 
 #include "absl/strings/str_split.h"
-#include "src/capture/encoding.h"
 #include "src/capture/redaction/free_text.h"
 #include "src/capture/redaction/names.h"
 #include "src/capture/redaction/settings.h"
 #include "src/capture/redaction/vocabulary.h"
+#include "src/host/decode_text.h"
 #include "src/host/gpu_words.h"
 #include "src/host/text.h"
 

@@ -34,7 +34,7 @@ install_release() {
   # This GCC would make every program search the kit for libraries.
   sed -i 's/%{!static:-rpath [^}]*}//' "$kit"/gcc/lib/gcc/*/*/specs
   link_tools "$kit/gcc/bin/x86_64-conda-linux-gnu-"
-  for header in absl archive.h archive_entry.h lz4.h nlohmann zconf.h zlib.h zstd.h; do
+  for header in absl archive.h archive_entry.h lz4.h nlohmann utf8 utf8.h zconf.h zlib.h zstd.h; do
     ln -s "/usr/include/$header" "$kit/include/"
   done
   for library in /usr/lib/x86_64-linux-gnu/lib{absl_*,acl,archive,bz2,lz4,lzma,nettle,z,zstd}.a; do
@@ -91,7 +91,7 @@ install_windows() {
   sed -i 's/g++/g++-posix/' "$kit/bin/g++"
   cp -r "$work"/{abseil/absl,bzip2/bzlib.h,libarchive/libarchive/archive{,_entry}.h,lz4/lib/lz4.h} \
     "$work"/{libzstd/lib/zstd{,_errors}.h,xz-utils/src/liblzma/api/lzma{,.h}} \
-    /usr/include/nlohmann /usr/x86_64-w64-mingw32/include/z{conf,lib}.h "$kit/include/"
+    /usr/include/{nlohmann,utf8cpp/utf8{,.h}} /usr/x86_64-w64-mingw32/include/z{conf,lib}.h "$kit/include/"
   cp /usr/x86_64-w64-mingw32/lib/libz.a "$kit/lib/"
   c_library bz2 bzip2 {blocksort,bzlib,compress,crctable,decompress,huffman,randtable}.c
   c_library lz4 lz4/lib lz4.c
