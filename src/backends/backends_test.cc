@@ -305,6 +305,20 @@ TEST(TargetListTest, SavedFormsReadAsACleanList) {
   }
 }
 
+TEST(TargetListTest, LineMayHoldSeveralTargets) {
+  for (const char* text :
+       {"gfx90a;gfx942", "gfx000 gfx90a, gfx942 # gfx908\n",
+        "\"gfx90a:sramecc+:xnack-;gfx942:xnack+\"\n", "gfx90a and gfx942\n"}) {
+    const ProbeResult result = ParseTargetList(text, "t.lst");
+    EXPECT_THAT(result.devices,
+                ElementsAre(HasTarget("gfx90a"), HasTarget("gfx942")));
+    EXPECT_THAT(result.findings, IsEmpty());
+  }
+  EXPECT_THAT(ParseTargetList("gfx90a;gfx9;sm_90", "t.lst").findings,
+              ElementsAre(Says("target-list-unknown", "gfx9"),
+                          Says("target-list-unknown", "sm_90")));
+}
+
 TEST(TargetListTest, UnknownTargetIsNamedWithItsLine) {
   const ProbeResult result =
       ParseTargetList("\r\ngfx1399\r\nsm_90\r\n", "t.lst");

@@ -1,5 +1,7 @@
 #include "src/backends/target_list.h"
 
+#include <utility>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
@@ -7,6 +9,27 @@
 #include "src/target/amd.h"
 
 namespace gputwin {
+namespace {
+
+void ReadTarget(std::string_view word, const std::string& place,
+                ProbeResult& result) {
+  if (word == "gfx000") return;
+  const bool well_formed = ParseAmdTargetId(word).ok();
+  if (well_formed) {
+    result.devices.emplace_back().facts.Set(fact::kTarget, std::string(word),
+                                            Basis::kRead, result.source);
+  }
+  if (FindAmdProcessor(word) != nullptr) return;
+  result.findings.push_back(
+      {.code = "target-list-unknown",
+       .subject = place,
+       .message = Cat("\"", word.substr(0, 80),
+                      well_formed ? "\" is no known target"
+                                  : "\" is no target, and is left out"),
+       .source = result.source});
+}
+
+}  // namespace
 
 ProbeResult ParseTargetList(std::string_view text, const std::string& path) {
   // Targets are ASCII, so this is all the decoding that they need.
@@ -19,22 +42,14 @@ ProbeResult ParseTargetList(std::string_view text, const std::string& path) {
   size_t number = 0;
   for (const absl::string_view line : absl::StrSplit(ascii, '\n')) {
     ++number;
-    const std::vector<std::string_view> words =
-        Split(Std(line.substr(0, line.find('#'))), " \t:,;\"");
-    if (words.empty() || words[0] == "gfx000") continue;
-    const bool well_formed = ParseAmdTargetId(words[0]).ok();
-    if (well_formed) {
-      result.devices.emplace_back().facts.Set(
-          fact::kTarget, std::string(words[0]), Basis::kRead, result.source);
-    }
-    if (FindAmdProcessor(words[0]) == nullptr) {
-      result.findings.push_back(
-          {.code = "target-list-unknown",
-           .subject = Cat(path, ":", number),
-           .message = Cat("\"", words[0].substr(0, 80),
-                          well_formed ? "\" is no known target"
-                                      : "\" is no target, and is left out"),
-           .source = result.source});
+    bool is_first = true;
+    for (const std::string_view word :
+         Split(Std(line.substr(0, line.find('#'))), " \t:,;\"")) {
+      // After the first target, a word may also be a feature or a remark.
+      if (std::exchange(is_first, false) || word.starts_with("gfx") ||
+          word.starts_with("sm_")) {
+        ReadTarget(word, Cat(path, ":", number), result);
+      }
     }
   }
   return result;

@@ -11,10 +11,11 @@
 
 namespace gputwin {
 
-// Reads one AMD target from the start of each line, in either case, without its
-// features. Blank lines, comments after '#', CRLF, a byte order mark and UTF-16
-// change nothing. A line that starts with no target is left out, and one whose
-// processor is unknown is kept; each gets a finding with `path` and its line.
+// Reads AMD targets, in either case, without their features. A line may hold
+// several, between spaces, commas or semicolons. Blank lines, comments after
+// '#', CRLF, a byte order mark and UTF-16 change nothing. A word that stands
+// for a target and is none is left out, and an unknown processor is kept; each
+// gets a finding with `path` and its line.
 // "gfx000", which stands for the CPU in old lists, is passed over.
 ProbeResult ParseTargetList(std::string_view text, const std::string& path);
 
