@@ -67,6 +67,22 @@ TEST(KfdTest, NodesComeInNumericOrderDespiteGapsAndStrayFiles) {
   EXPECT_THAT(result.findings, IsEmpty());
 }
 
+TEST(KfdTest, NodesThatARecordingLacksAreWarnedOf) {
+  Snapshot machine =
+      WithFiles(kNodes, {{"1/name", "aldebaran\n"},
+                         {"2/properties", "gfx_target_version 90010\n"},
+                         {"5/properties", "gfx_target_version 90010\n"}});
+  machine.closed = false;
+  machine.partial = true;
+  const ProbeResult result = Ask("kfd", machine);
+  EXPECT_THAT(result.devices, testing::SizeIs(2));
+  EXPECT_THAT(result.findings,
+              ElementsAre(Says("not-recorded", "a GPU may be missing"),
+                          Says("not-recorded", "no node 3-4")));
+  EXPECT_THAT(result.findings,
+              testing::Each(Field(&Finding::severity, Severity::kWarning)));
+}
+
 TEST(KfdTest, SavedFormsReadAsACleanFile) {
   for (const std::string& text :
        {"gfx_target_version 90402\r\n"s,

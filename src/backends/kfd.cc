@@ -15,6 +15,7 @@ namespace gputwin {
 namespace {
 
 constexpr uint64_t kCapabilitySramecc = 1 << 26;
+constexpr char kNotRecorded[] = "not-recorded";
 
 // Sets the target, or says why there is none.
 absl::Status NameGpu(uint64_t version, std::optional<uint64_t> device_id,
@@ -86,12 +87,15 @@ void ReadNode(const FileSystem& files, const std::string& nodes,
   if (!text.ok()) {
     const std::string_view error = OsErrorName(text.status());
     if (error == "ENOTDIR") return;  // A stray file with a number for a name.
+    if (error.empty()) {
+      return report(
+          kNotRecorded,
+          absl::DataLossError("not recorded, so a GPU may be missing"),
+          Severity::kWarning);
+    }
     // EPERM is how a scheduler or a container keeps other jobs' GPUs away.
-    const Severity severity = error.empty() || error == "EPERM"
-                                  ? Severity::kNote
-                                  : Severity::kWarning;
-    return report(error.empty() ? "not-recorded" : "kfd-node-unreadable",
-                  text.status(), severity);
+    return report("kfd-node-unreadable", text.status(),
+                  error == "EPERM" ? Severity::kNote : Severity::kWarning);
   }
 
   if (DropCutIdentity(*text)) {
@@ -133,6 +137,26 @@ void ReadNode(const FileSystem& files, const std::string& nodes,
   } else {
     result.other_agents.push_back(std::move(device.facts));
   }
+}
+
+// The kernel numbers the nodes without holes, so a recording that has one has
+// lost nodes. Node 0 is a CPU's, and is often left out.
+void ReportMissingNodes(const std::string& nodes,
+                        const std::vector<uint64_t>& numbers,
+                        ProbeResult& result) {
+  std::vector<std::string> holes;
+  uint64_t next = 1;
+  for (const uint64_t number : numbers) {
+    if (number > next)
+      holes.push_back(number == next + 1 ? Cat(next)
+                                         : Cat(next, "-", number - 1));
+    next = number + 1;
+  }
+  if (holes.empty()) return;
+  result.findings.push_back(
+      {kNotRecorded, nodes,
+       Cat("the recording has no node ", Join(holes, ", "),
+           ", so GPUs may be missing")});
 }
 
 // The partitions of a card are nodes with its address, into whose function the
@@ -177,6 +201,7 @@ ProbeResult ReadKfd(const Host& host, const BackendOptions& options) {
   result.devices.reserve(numbers->size());
   for (const uint64_t number : *numbers)
     ReadNode(host.files(), nodes, number, options, result);
+  if (host.provenance().partial) ReportMissingNodes(nodes, *numbers, result);
   MarkPartitions(result.devices);
   return result;
 }
