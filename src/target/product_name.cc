@@ -76,7 +76,7 @@ std::optional<std::string_view> TargetOfProductName(Vendor vendor,
                                                     std::string_view text) {
   if (text.size() > kLongestName) return std::nullopt;
   text = text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
-  const bool is_cut = TakeSuffix(text, "...");
+  const bool is_cut = TakeSuffix(text, "...") || TakeSuffix(text, "\u2026");
   const Name name(text);
   if (name.model == name.words.size()) return std::nullopt;
   if (vendor == Vendor::kNvidia &&
@@ -91,6 +91,12 @@ std::optional<std::string_view> TargetOfProductName(Vendor vendor,
 
   std::vector<Candidate> candidates;
   ForEachPciGpu(vendor, [&](uint16_t, const PciGpu& gpu) {
+    // Splitting every product's name into words would take far longer.
+    if (std::ranges::search(gpu.product, name.words[name.model], {},
+                            absl::ascii_tolower)
+            .empty()) {
+      return;
+    }
     Name product(gpu.product);
     if (product.series == name.series && has_word(product, name.model)) {
       candidates.push_back({std::move(product), gpu.target});
