@@ -137,6 +137,18 @@ TEST(RocminfoTest, ReadsWhatGrepLeft) {
   EXPECT_THAT(snapshot.gaps, ElementsAre(HasSubstr("not whole")));
 }
 
+TEST(RocminfoTest, ValueAtTheVeryEndIsNotTrusted) {
+  const auto agent = [](const char* last) {
+    return Devices(Read(Cat("Agent 1\n Name: gfx1100\n", last)), "hsa").at(0);
+  };
+  EXPECT_EQ(agent(" Marketing Name: Radeon RX 7900 XT")
+                .at("hsa_agent_get_info:PRODUCT_NAME"),
+            Answer::Text("Radeon RX 7900 XT..."));
+  constexpr char kUnits[] = "hsa_agent_get_info:COMPUTE_UNIT_COUNT";
+  EXPECT_FALSE(agent(" Compute Unit: 9").contains(kUnits));
+  EXPECT_EQ(agent(" Compute Unit: 96   ").at(kUnits), Answer::Number(96));
+}
+
 TEST(RocminfoTest, FailuresAreEvidence) {
   EXPECT_EQ(Read("Unable to open /dev/kfd read-write: Permission denied\n")
                 .files.at("/dev/kfd")

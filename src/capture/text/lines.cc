@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
+#include "src/capture/limits.h"
 #include "src/host/errors.h"
 #include "src/host/text.h"
 #include "src/target/scan.h"
@@ -11,73 +12,6 @@ namespace gputwin {
 namespace {
 
 constexpr size_t kNone = std::string_view::npos;
-
-// Whether `text` starts as `shape` does, in which '0' is any digit.
-bool HasShape(std::string_view text, std::string_view shape) {
-  return text.size() >= shape.size() &&
-         std::ranges::equal(shape, text.substr(0, shape.size()),
-                            [](char wanted, char found) {
-                              return wanted == '0' ? absl::ascii_isdigit(found)
-                                                   : wanted == found;
-                            });
-}
-
-// The length of a time stamp, with the space after it, such as
-// "2025-01-15T09:30:12.1Z" or "[09:30:12]".
-size_t StampLength(std::string_view line) {
-  std::string_view rest = line;
-  const bool bracketed = TakePrefix(rest, "[");
-  if (HasShape(rest, "0000-00-00T") || HasShape(rest, "0000-00-00 "))
-    rest.remove_prefix(11);
-  if (!HasShape(rest, "00:00:00")) return 0;
-  rest.remove_prefix(
-      std::min(rest.find_first_not_of("0123456789:.,+-Z"), rest.size()));
-  if (bracketed && !TakePrefix(rest, "]")) return 0;
-  if (!rest.empty() && !TakePrefix(rest, " ") && !TakePrefix(rest, "\t"))
-    return 0;
-  // nvidia-smi's CSV has a time as a field.
-  const std::string_view stamp = line.substr(0, line.size() - rest.size());
-  return stamp.ends_with(", ") ? 0 : stamp.size();
-}
-
-std::string_view WithoutPrefixes(std::string_view line) {
-  for (std::string_view rest = Trim(line); TakePrefix(rest, ">");
-       rest = Trim(rest)) {
-    line = rest;
-  }
-  // `gh run view --log` puts the job and the step first.
-  if (const size_t job = line.find('\t'); job != kNone) {
-    const size_t step = line.find('\t', job + 1);
-    if (step != kNone && StampLength(line.substr(step + 1)) > 0)
-      line.remove_prefix(step + 1);
-  }
-  const size_t indent = std::min(line.find_first_not_of(" \t"), line.size());
-  if (const size_t stamp = StampLength(line.substr(indent)); stamp > 0)
-    line.remove_prefix(indent + stamp);
-  // `docker build` numbers its steps and times them: "#12 0.345 ".
-  if (std::string_view rest = line; HasShape(rest, "#0")) {
-    TakeField(rest, ' ');
-    const std::string_view seconds = TakeField(rest, ' ');
-    if (HasShape(seconds, "0") && Contains(seconds, ".") &&
-        seconds.find_first_not_of("0123456789.") == kNone) {
-      line = rest;
-    }
-  }
-  return line;
-}
-
-// The length of the terminal's control sequence with which `text` starts.
-size_t EscapeLength(std::string_view text) {
-  if (text.starts_with("\x1b]"))
-    return std::min(text.find_first_of("\a\n"), text.size());
-  // Some programs show the escape character as "^[" or as a symbol.
-  for (const std::string_view start : {"\x1b[", "^[[", "\u241b[", "\ufffd["}) {
-    if (!text.starts_with(start)) continue;
-    const size_t end = text.find_first_not_of("0123456789;?", start.size());
-    return end != kNone && absl::ascii_isalpha(text[end]) ? end + 1 : 0;
-  }
-  return 0;
-}
 
 // What follows a prompt such as "user@host:~$ " or "PS C:\> ".
 std::optional<std::string_view> AfterPrompt(std::string_view line) {
@@ -99,36 +33,85 @@ std::optional<std::string_view> AfterPrompt(std::string_view line) {
   return line.substr(first + length);
 }
 
+// How many lines `head` or `tail` lets through, given its arguments. Nothing
+// for `tail -n +2`, with which people drop a header.
+std::optional<uint64_t> LineLimit(std::span<const std::string_view> words) {
+  for (std::string_view word : words) {
+    if (word.starts_with("-c")) return 0;
+    if (Contains(word, "+")) return std::nullopt;
+    word.remove_prefix(std::min(word.find_first_of("0123456789"), word.size()));
+    if (!word.empty()) return LeadingNumber(word);
+  }
+  return 10;
+}
+
 }  // namespace
 
-std::string CleanText(std::string_view text) {
-  std::string plain;
-  plain.reserve(text.size());
-  while (!text.empty()) {
-    const size_t run =
-        std::min(text.find_first_of("\x1b^\xc2\xe2\xef\a"), text.size());
-    plain += text.substr(0, run);
-    text.remove_prefix(run);
-    if (const size_t escape = EscapeLength(text); escape > 0) {
-      text.remove_prefix(escape);
-    } else if (TakePrefix(text, "\u00a0")) {
-      plain += ' ';
-    } else if (!text.empty() && !TakePrefix(text, "\a")) {
-      plain += text[0];
-      text.remove_prefix(1);
+LineEnd EndOfFirst(Lines lines) {
+  if (lines.size() < 2) return LineEnd::kLast;
+  if (lines[1] == kNoLineEnd) return LineEnd::kOpen;
+  return IsBoundary(lines[1]) || IsElision(lines[1]) ? LineEnd::kLast
+                                                     : LineEnd::kInside;
+}
+
+bool IsElision(std::string_view line) {
+  constexpr std::string_view kAround = " \t[]<>()|";
+  line.remove_prefix(std::min(line.find_first_not_of(kAround), line.size()));
+  line = line.substr(0, line.find_last_not_of(kAround) + 1);
+  if (line == "snip" || line == "truncated") return true;
+  // "...and then" is prose.
+  return (TakePrefix(line, "...") || TakePrefix(line, "\u2026")) &&
+         (line.empty() || !absl::ascii_isalpha(line[0]));
+}
+
+bool StartsLike(std::string_view line, std::string_view row) {
+  constexpr size_t kEnough = 5;
+  const auto shape = [](std::string_view text) {
+    std::string start;
+    for (size_t i = 0; i < text.size() && start.size() < kEnough; ++i) {
+      const bool is_digit = absl::ascii_isdigit(text[i]);
+      if (!is_digit || !start.ends_with('0')) start += is_digit ? '0' : text[i];
     }
-  }
-  std::string clean;
-  for (std::string_view rest = plain; !rest.empty();) {
-    clean += WithoutPrefixes(TakeField(rest, '\n'));
-    if (!rest.empty() || plain.ends_with('\n')) clean += '\n';
-  }
-  return clean;
+    return start;
+  };
+  return !line.empty() && shape(row).starts_with(shape(line));
+}
+
+bool NamesAgree(std::string_view a, std::string_view b) {
+  const bool a_is_cut = TakeSuffix(a, "...") || a.empty();
+  const bool b_is_cut = TakeSuffix(b, "...") || b.empty();
+  const auto agree = [&] {
+    return a == b || (a_is_cut && b.starts_with(a)) ||
+           (b_is_cut && a.starts_with(b));
+  };
+  if (agree()) return true;
+  // Older drivers leave it out.
+  TakePrefix(a, "NVIDIA ");
+  TakePrefix(b, "NVIDIA ");
+  return agree();
+}
+
+bool IsCutByPipe(Lines lines) {
+  const size_t pipe = lines.front().rfind('|');
+  if (pipe == kNone) return false;
+  const std::vector<std::string_view> words =
+      Split(lines.front().substr(pipe + 1), " \t");
+  if (words.empty() || (words[0] != "head" && words[0] != "tail")) return false;
+  const std::optional<uint64_t> limit = LineLimit(words);
+  lines = lines.subspan(lines.size() > 1 && lines[1] == "```" ? 2 : 1);
+  return limit && *limit <= std::min(lines.size(), kMaxDevices) &&
+         std::ranges::none_of(lines.first(*limit), IsBoundary);
+}
+
+void NoteSecondMachine(std::string_view evidence, Snapshot& snapshot) {
+  snapshot.gaps.push_back(
+      Cat("the text seems to show more than one machine: ", Printable(evidence),
+          "; put each machine's output in a file of its own"));
 }
 
 bool IsBoundary(std::string_view line) {
   line = Trim(line);
-  return line.starts_with("```") || line.starts_with("~~~") ||
+  return line.starts_with("```") ||
          (!line.starts_with("==>") && AfterPrompt(Cat(line, " ")));
 }
 

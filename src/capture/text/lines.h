@@ -15,11 +15,37 @@
 
 namespace gputwin {
 
+// No line is blank, and a fence is a line of its own.
 using Lines = std::span<const std::string_view>;
 
-// Removes colour codes, CI time stamps and quotation marks (">") from decoded
-// text, and makes non-breaking spaces plain ones.
-std::string CleanText(std::string_view text);
+// Stands after a text's last line if that has no line end. It is a boundary.
+inline constexpr std::string_view kNoLineEnd = "```no line end";
+
+enum class LineEnd {
+  kInside,  // More output follows.
+  kLast,    // A boundary or nothing follows.
+  kOpen,    // The text stops without ending the line, perhaps inside a word.
+};
+
+// How the first of `lines` ends.
+LineEnd EndOfFirst(Lines lines);
+
+// Whether the line is someone's mark for lines left out, such as "[...]".
+bool IsElision(std::string_view line);
+
+// Whether `line` could be the start of another row of the kind of `row`.
+bool StartsLike(std::string_view line, std::string_view row);
+
+// Whether two names may be one product's. An empty name is unknown, and one
+// that ends in "..." is cut.
+bool NamesAgree(std::string_view a, std::string_view b);
+
+// Whether the first of `lines` is a command that ends in `head` or `tail`, and
+// as many lines follow as that lets through.
+bool IsCutByPipe(Lines lines);
+
+// Adds a gap: the text holds what one machine cannot, as `evidence` tells.
+void NoteSecondMachine(std::string_view evidence, Snapshot& snapshot);
 
 // The words after the command that `line` runs, if it is `command` behind a
 // prompt or on its own.

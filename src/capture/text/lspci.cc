@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "absl/strings/str_format.h"
@@ -23,7 +24,24 @@ struct Function {
   // Its lines went on to where a driver would be named.
   bool shows_driver = false;
   bool has_details = false;
+  bool is_cut = false;        // Its line stops before it names the vendor.
+  bool name_is_open = false;  // The name may stop inside a word.
 };
+
+// A display or an accelerator.
+bool IsGpu(const Function& function) {
+  const uint32_t base = function.type.value_or(0) >> 8;
+  return base == 0x03 || base == 0x12;
+}
+
+// Whether `name` is a GPU's driver, or with `is_start` only the start of one.
+bool NamesDriver(std::string_view name, bool is_start) {
+  constexpr std::string_view kDrivers[] = {
+      "amdgpu", "radeon", "nvidia", "nouveau", "i915", "xe", "vfio-pci"};
+  return std::ranges::any_of(kDrivers, [&](std::string_view driver) {
+    return driver.starts_with(name) && (driver != name) == is_start;
+  });
+}
 
 std::optional<uint32_t> Hex(std::string_view digits, size_t size = 4) {
   return digits.size() == size ? DigitsValue(digits, 16) : std::nullopt;
@@ -48,14 +66,25 @@ std::string_view TakeBrackets(std::string_view& text) {
   return inside;
 }
 
+constexpr std::pair<std::string_view, uint32_t> kClasses[] = {
+    {"VGA compatible controller", 0x0300},
+    {"3D controller", 0x0302},
+    {"Display controller", 0x0380},
+    {"Processing accelerators", 0x1200},
+    {"Bridge", 0x0680},
+    {"Host bridge", 0x0600}};
+
+// Whether a line that could not be read has the rest of a GPU's.
+bool NamesGpuClass(std::string_view line) {
+  return std::ranges::any_of(kClasses, [line](const auto& entry) {
+    const std::string_view rest = After(line, entry.first).value_or("");
+    return IsGpu({.type = entry.second}) &&
+           (rest.starts_with(": ") || rest.starts_with("[03") ||
+            rest.starts_with("[12"));
+  });
+}
+
 std::optional<uint32_t> ClassOf(std::string_view text) {
-  constexpr std::pair<std::string_view, uint32_t> kClasses[] = {
-      {"VGA compatible controller", 0x0300},
-      {"3D controller", 0x0302},
-      {"Display controller", 0x0380},
-      {"Processing accelerators", 0x1200},
-      {"Bridge", 0x0680},
-      {"Host bridge", 0x0600}};
   for (const auto& [name, type] : kClasses) {
     if (text == name) return type;
   }
@@ -69,22 +98,34 @@ void ReadName(std::string_view text, Function& function) {
       {"NVIDIA Corporation", Vendor::kNvidia},
       {"Intel Corporation", Vendor::kIntel}};
   for (const auto& [name, vendor] : kVendorNames) {
-    if (TakePrefix(text, name)) function.vendor = PciIdOfVendor(vendor);
+    if (TakePrefix(text, name)) {
+      function.vendor = PciIdOfVendor(vendor);
+      break;
+    }
+    function.is_cut |= name.starts_with(text);
   }
+  function.is_cut |=
+      text.find_first_not_of("0123456789abcdef:") == std::string_view::npos;
   function.name = text = Trim(text);
   if (TakePrefix(text, "Device ") && !ReadIds(text, function))
     function.device = Hex(text);
 }
 
-// "03:00.0 CLASS: DEVICE (rev c8)", perhaps after "IOMMU Group 8".
-std::optional<Function> ReadHead(std::string_view line) {
+// Removes the address with which a function's line starts, perhaps after
+// "IOMMU Group 8".
+std::optional<PciLocation> TakeAddress(std::string_view& line) {
   if (TakePrefix(line, "IOMMU Group ") || TakePrefix(line, "IOMMU group ")) {
     TakeField(line, ' ');
     line = Trim(line);
   }
   const std::string_view address = line.substr(0, line.find_first_of(" \t"));
-  const std::optional<PciLocation> location = PciLocation::Parse(address);
   line.remove_prefix(address.size());
+  return PciLocation::Parse(address);
+}
+
+// "03:00.0 CLASS: DEVICE (rev c8)"
+std::optional<Function> ReadHead(std::string_view line, LineEnd end) {
+  const std::optional<PciLocation> location = TakeAddress(line);
   std::optional<std::string_view> text = After(line, ": ");
   if (!location || !text) return std::nullopt;
   Function function{*location, ClassOf(Before(line, ": "))};
@@ -94,19 +135,40 @@ std::optional<Function> ReadHead(std::string_view line) {
   std::string_view rest = *text;
   if (!ReadIds(*text, function) && !ReadIds(TakeBrackets(rest), function))
     ReadName(*text, function);
+  function.name_is_open = end != LineEnd::kInside && !Contains(line, "(rev") &&
+                          !Contains(function.name, "[");
   return function;
 }
 
+// Whether a function's line stops inside brackets, or is only the start of what
+// the line `above` says.
+bool StopsEarly(std::string_view line, std::string_view above) {
+  const auto count = [line](char c) { return std::ranges::count(line, c); };
+  if (count('[') > count(']') || count('(') > count(')')) return true;
+  TakeAddress(line);
+  TakeAddress(above);
+  return above.starts_with(line) && above != line &&
+         Before(above, "(prog-if") != Trim(line);
+}
+
 // Without -n there is only the name from pci.ids, "CHIP [PRODUCT]". Later lists
-// add products to a name.
-std::optional<uint32_t> DeviceIdOfName(Vendor vendor, std::string_view name) {
-  std::string_view chip = name;
+// add products to a name. A "GB10" that may be cut could be a GB100.
+std::optional<uint32_t> DeviceIdOfName(Vendor vendor,
+                                       const Function& function) {
+  std::string_view chip = function.name;
   const std::string_view product = TakeBrackets(chip);
+  // The table leaves out the marks of mobile and workstation chips.
+  if (vendor == Vendor::kNvidia) {
+    TakeSuffix(chip, "M");
+    TakeSuffix(chip, "GL");
+  }
   std::optional<uint32_t> best;
   std::string_view target;
   int best_match = 0;
   bool is_settled = true;
+  bool may_go_on = false;
   ForEachPciGpu(vendor, [&](uint16_t id, const PciGpu& gpu) {
+    may_go_on |= gpu.chip.starts_with(chip) && gpu.chip != chip;
     if (gpu.chip != chip || gpu.target.empty()) return;
     const int match = gpu.product == product ? 3
                       : gpu.product.starts_with(Cat(product, "/"))
@@ -121,18 +183,83 @@ std::optional<uint32_t> DeviceIdOfName(Vendor vendor, std::string_view name) {
       is_settled &= gpu.target == target;
     }
   });
-  return is_settled ? best : std::nullopt;
+  if (!best || !is_settled) return std::nullopt;
+  may_go_on |= !FindPciGpu(PciIdOfVendor(vendor), *best)->product.empty();
+  return function.name_is_open && may_go_on ? std::nullopt : best;
+}
+
+// Whether the two may be one function, shown with other options or with another
+// version of pci.ids.
+bool Agree(const Function& a, const Function& b) {
+  const auto differ = [&](auto member) {
+    return a.*member && b.*member && a.*member != b.*member;
+  };
+  if (differ(&Function::type) || differ(&Function::vendor) ||
+      differ(&Function::device)) {
+    return false;
+  }
+  if (a.is_cut || b.is_cut || (a.device && b.device)) return true;
+  if (!a.device && !b.device) {
+    return NamesAgree(Cat(Before(a.name, "]"), "..."),
+                      Cat(Before(b.name, "]"), "..."));
+  }
+  const Function& numbered = a.device ? a : b;
+  const auto gpu = FindPciGpu(numbered.vendor.value_or(0), *numbered.device);
+  const auto id =
+      gpu ? DeviceIdOfName(gpu->vendor, a.device ? b : a) : std::nullopt;
+  return !id || FindPciGpu(*numbered.vendor, *id)->target == gpu->target;
+}
+
+// Takes over what only `more`, the same function shown again, tells.
+void Complete(Function& function, const Function& more) {
+  for (const auto member : {&Function::type, &Function::vendor,
+                            &Function::device, &Function::revision}) {
+    if (!(function.*member)) function.*member = more.*member;
+  }
+  if (more.name.size() > function.name.size()) {
+    function.name = more.name;
+    function.name_is_open = more.name_is_open;
+  }
+  if (more.driver) function.driver = more.driver;
+  function.shows_driver |= more.shows_driver;
+  function.has_details |= more.has_details;
+  function.is_cut &= more.is_cut;
+}
+
+// One function for each address: the first that the text shows there.
+std::map<std::string, Function> ByAddress(
+    const std::vector<Function>& functions, Snapshot& snapshot) {
+  std::map<std::string, Function> merged;
+  std::string clash;
+  size_t unnamed = 0;
+  for (const Function& function : functions) {
+    if (!function.type && !function.vendor) continue;
+    if (!function.device && ++unnamed > kMaxDevices) break;
+    const auto [old, is_new] =
+        merged.emplace(function.location.ToString(), function);
+    if (is_new) continue;
+    if (Agree(old->second, function)) {
+      Complete(old->second, function);
+    } else if (clash.empty() || IsGpu(function)) {
+      clash = old->first;
+    }
+  }
+  if (!clash.empty()) {
+    NoteSecondMachine(Cat("lspci shows different devices at ", clash,
+                          ", and only the first is read"),
+                      snapshot);
+  }
+  return merged;
 }
 
 void Write(Function function, bool text_shows_drivers, Snapshot& snapshot) {
-  const uint32_t base = function.type.value_or(0) >> 8;
   const bool is_switch = function.type == 0x0680 && function.vendor == 0x10de;
-  if (base != 0x03 && base != 0x12 && !is_switch) return;
+  if (!IsGpu(function) && !is_switch) return;
   const std::string address = function.location.ToString();
   const std::optional<Vendor> vendor =
       VendorOfPciId(function.vendor.value_or(0));
   if (vendor && !function.device && !is_switch) {
-    function.device = DeviceIdOfName(*vendor, function.name);
+    function.device = DeviceIdOfName(*vendor, function);
     if (function.device) {
       snapshot.inferred["pci.pci_device_id"] = "the name that lspci shows";
     } else {
@@ -170,31 +297,49 @@ void ReadLspci(Lines lines, Snapshot& snapshot) {
   std::vector<Function> functions;
   bool is_open = false;  // The last function's lines may go on.
   bool shows_drivers = false;
-  for (std::string_view line : lines) {
-    line = Trim(line);
-    if (std::optional<Function> function = ReadHead(line)) {
+  bool is_cut = false;
+  std::string_view head;  // The last function's line.
+  for (; !lines.empty(); lines = lines.subspan(1)) {
+    const std::string_view line = Trim(lines.front());
+    const LineEnd end = EndOfFirst(lines);
+    if (std::optional<Function> function = ReadHead(line, end)) {
       // Only the next function shows that no line of this one was cut.
       if (is_open) functions.back().has_details = true;
       functions.push_back(*function);
       is_open = true;
+      is_cut |= end != LineEnd::kInside &&
+                StopsEarly(line, IsGpu(*function) ? head : "");
+      head = line;
       if (functions.size() > kMaxEntries) break;
       continue;
     }
     const auto [label, value] = Labelled(line);
+    const bool names_driver = label == "Kernel driver in use";
+    is_cut |= NamesGpuClass(line);
+    // A GPU's driver with no function above it.
+    is_cut |= functions.empty() && names_driver && value != "vfio-pci" &&
+              NamesDriver(value, false);
     is_open &= line != "--" && !IsBoundary(line);
     if (!is_open) continue;
-    if (label == "Kernel driver in use" && !value.empty())
-      functions.back().driver = value;
+    std::string_view rest = line;
+    is_cut |= end != LineEnd::kInside && !Contains(line, "IOMMU") &&
+              (TakeAddress(rest) || StartsLike(line, head));
+    if (names_driver && end == LineEnd::kOpen && NamesDriver(value, true))
+      continue;
+    if (names_driver && !value.empty()) functions.back().driver = value;
     if (label == "Kernel modules") functions.back().shows_driver = true;
     shows_drivers |= label.starts_with("Kernel ");
   }
-  size_t unnamed = 0;
-  for (const Function& function : functions) {
-    if (!function.type && !function.vendor) continue;
-    if (!function.device && ++unnamed > kMaxDevices) break;
+  for (const auto& [address, function] : ByAddress(functions, snapshot)) {
     snapshot.files.try_emplace(
         kPciDevices, FileRecord{.kind = FileRecord::Kind::kDirectory});
+    is_cut |= function.is_cut && !function.vendor && IsGpu(function);
     Write(function, shows_drivers, snapshot);
+  }
+  if (is_cut && !functions.empty()) {
+    snapshot.gaps.emplace_back(
+        "lspci's output is not whole, so GPUs may be missing; all of `lspci "
+        "-nnk` would show them");
   }
 }
 

@@ -6,7 +6,6 @@
 #include "src/abi/cuda.h"
 #include "src/abi/nvml.h"
 #include "src/capture/encoding.h"
-#include "src/capture/limits.h"
 #include "src/capture/text/lines.h"
 #include "src/host/text.h"
 #include "src/target/nvidia.h"
@@ -19,11 +18,10 @@ namespace {
 namespace cuda = abi::cuda;
 namespace nvml = abi::nvml;
 
-bool IsSame(const NvidiaGpu& a, const NvidiaGpu& b) {
-  if (a.location && b.location) return a.location == b.location;
-  if (!a.uuid.empty() && !b.uuid.empty() && a.uuid != b.uuid) return false;
-  if (a.index && b.index) return a.index == b.index;
-  return !a.uuid.empty() && a.uuid == b.uuid;
+std::optional<uint64_t> CapabilityOfTarget(std::string_view target) {
+  const absl::StatusOr<NvidiaTarget> parsed = ParseNvidiaTarget(target);
+  if (!parsed.ok()) return std::nullopt;
+  return parsed->sm / 10 * 100 + parsed->sm % 10;
 }
 
 // The GPU's compute capability. One that is worked out is noted as `fact`.
@@ -31,16 +29,14 @@ std::optional<uint64_t> CapabilityOf(const NvidiaGpu& gpu, const char* fact,
                                      Snapshot& snapshot) {
   if (gpu.capability) return gpu.capability;
   const char* basis = "the product name";
-  std::string target = NvidiaTargetFromProductName(gpu.name).value_or("");
-  if (target.empty() && gpu.pci_ids) {
+  std::optional<uint64_t> capability = CapabilityOfName(gpu.name);
+  if (!capability && gpu.pci_ids) {
     basis = "the PCI id";
     const auto known = FindPciGpu(*gpu.pci_ids & 0xffff, *gpu.pci_ids >> 16);
-    if (known) target = known->target;
+    if (known) capability = CapabilityOfTarget(known->target);
   }
-  const absl::StatusOr<NvidiaTarget> parsed = ParseNvidiaTarget(target);
-  if (!parsed.ok()) return std::nullopt;
-  snapshot.inferred[fact] = basis;
-  return parsed->sm / 10 * 100 + parsed->sm % 10;
+  if (capability) snapshot.inferred[fact] = basis;
+  return capability;
 }
 
 std::string BusId(const PciLocation& at, int domain_digits) {
@@ -117,24 +113,8 @@ std::optional<uint64_t> ParseCapability(std::string_view text) {
   return *major * 100 + *minor;
 }
 
-void MergeNvidiaGpu(const NvidiaGpu& gpu, std::vector<NvidiaGpu>& gpus) {
-  if (gpus.size() > kMaxDevices) return;
-  const auto old = std::ranges::find_if(
-      gpus, [&gpu](const NvidiaGpu& other) { return IsSame(gpu, other); });
-  if (old == gpus.end()) return gpus.push_back(gpu);
-  const auto fill = [&](auto member) {
-    if (!(*old.*member)) *old.*member = gpu.*member;
-  };
-  for (const auto number :
-       {&NvidiaGpu::index, &NvidiaGpu::pci_ids, &NvidiaGpu::subsystem_ids,
-        &NvidiaGpu::memory_mib, &NvidiaGpu::capability}) {
-    fill(number);
-  }
-  fill(&NvidiaGpu::location);
-  fill(&NvidiaGpu::mig);
-  if (old->uuid.empty()) old->uuid = gpu.uuid;
-  if (!gpu.name.empty() && (old->name.empty() || old->name.ends_with("...")))
-    old->name = gpu.name;
+std::optional<uint64_t> CapabilityOfName(std::string_view name) {
+  return CapabilityOfTarget(NvidiaTargetFromProductName(name).value_or(""));
 }
 
 void WriteCuda(const std::vector<NvidiaGpu>& gpus, Snapshot& snapshot) {

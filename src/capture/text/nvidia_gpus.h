@@ -17,7 +17,7 @@ namespace gputwin {
 
 struct NvidiaGpu {
   std::optional<uint64_t> index;
-  std::string_view name;  // It may be cut, and then ends in "...".
+  std::string name;  // It may be cut, and then ends in "...".
   std::string_view uuid;
   std::optional<PciLocation> location;
   std::optional<uint64_t> pci_ids;  // The device's, then the vendor's.
@@ -31,8 +31,8 @@ struct NvidiaGpu {
 // "8.9" gives 809.
 std::optional<uint64_t> ParseCapability(std::string_view text);
 
-// Adds a GPU, or what is new about one that another view has shown.
-void MergeNvidiaGpu(const NvidiaGpu& gpu, std::vector<NvidiaGpu>& gpus);
+// The capability on which all products of that name agree.
+std::optional<uint64_t> CapabilityOfName(std::string_view name);
 
 // Write the GPUs as those of a library that has started.
 void WriteCuda(const std::vector<NvidiaGpu>& gpus, Snapshot& snapshot);

@@ -1,13 +1,16 @@
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "src/abi/cuda.h"
 #include "src/abi/nvml.h"
+#include "src/capture/limits.h"
 #include "src/capture/places.h"
+#include "src/capture/text/nvidia_fields.h"
 #include "src/capture/text/nvidia_gpus.h"
+#include "src/capture/text/nvidia_views.h"
 #include "src/capture/text/readers.h"
 #include "src/host/text.h"
-#include "src/target/nvidia.h"
 #include "src/target/scan.h"
 
 namespace gputwin {
@@ -28,40 +31,38 @@ constexpr Message kMessages[] = {
     {"GPU access blocked by the operating system", 17},
     {"Unknown Error", nvml::kUnknown}};
 
-// The trimmed pieces between separators, the empty ones too.
-std::vector<std::string_view> Cells(std::string_view line, char separator) {
-  std::vector<std::string_view> cells;
-  while (!line.empty()) cells.push_back(Trim(TakeField(line, separator)));
-  return cells;
-}
-
 std::string_view FirstWord(std::string_view text) { return Before(text, " "); }
 
-// Without the "N/A" and "[Not Supported]" that stand for no value.
-std::string_view Known(std::string_view value) {
-  return value == "N/A" || value.starts_with('[') || value == "ERR!" ? ""
-                                                                     : value;
-}
-
-std::optional<bool> Enabled(std::string_view value) {
-  if (value != "Enabled" && value != "Disabled") return std::nullopt;
-  return value == "Enabled";
-}
+// What the last command line says about the output that follows it.
+struct Command {
+  std::vector<std::string_view> ids;  // Those of -i.
+  bool is_cut_by_pipe = false;
+};
 
 class Reader {
  public:
-  void Read(std::string_view line) {
+  // Reads the first of the lines.
+  void Read(Lines lines) {
+    const std::string_view line = Trim(lines.front());
+    end_ = EndOfFirst(lines);
     if (const auto arguments = ArgumentsOf(line, "nvidia-smi")) {
       EndView();
-      for (const std::string_view argument : *arguments) {
-        if (const auto fields = After(argument, "--query-gpu="))
-          columns_ = Cells(*fields, ',');
-      }
+      columns_.clear();
+      command_ = {.is_cut_by_pipe = IsCutByPipe(lines)};
+      ReadArguments(*arguments);
+    } else if (IsElision(line)) {
+      is_elided_ |= form_ == Form::kTable
+                        ? !is_past_gpus_
+                        : form_ == Form::kCsv || !row_.empty();
     } else if (IsBoundary(line) && !line.starts_with('|') && !IsCsvRow(line)) {
       // A fence or a comment may stand between a command and its output.
-      if (rows_ > 0 || gpu_) EndView();
+      if (view_.gpus.empty()) return;
+      EndView();
+      columns_.clear();
     } else if (line.starts_with('|')) {
       ReadTable(line);
+    } else if (form_ == Form::kTable && line.starts_with("+-")) {
+      ReadBorder(line);
     } else if (!ReadMessage(line) && !ReadList(line) && !ReadCsv(line)) {
       ReadQuery(line);
     }
@@ -69,18 +70,17 @@ class Reader {
 
   void Finish(Snapshot& snapshot) {
     EndView();
-    if (std::ranges::all_of(gpus_, [](const NvidiaGpu& gpu) {
-          return gpu.index.has_value();
-        })) {
-      std::ranges::sort(gpus_, {}, &NvidiaGpu::index);
-    }
-    if (gpus_.empty() && failure_ != nullptr) {
+    const bool shows_start = !views_.empty() || !driver_.empty();
+    const auto [gpus, is_one_machine] = MergeNvidiaViews(views_, snapshot);
+    // The versions are those of only one of the machines.
+    if (!is_one_machine) driver_ = cuda_ = "";
+    if (gpus.empty() && failure_ != nullptr) {
       AddLibrary(snapshot, nvml::kLibrary).answers[nvml::kInit.name] =
           Answer::Status(failure_->status);
-    } else if (!gpus_.empty() || says_none_) {
-      WriteNvml(gpus_, snapshot);
-      if (!gpus_.empty()) WriteCuda(gpus_, snapshot);
-    } else if (!driver_.empty()) {
+    } else if (!gpus.empty() || says_none_) {
+      WriteNvml(gpus, snapshot);
+      if (!gpus.empty()) WriteCuda(gpus, snapshot);
+    } else if (shows_start) {
       AddLibrary(snapshot, nvml::kLibrary).answers[nvml::kInit.name] =
           Answer::Status(abi::kSuccess);
       snapshot.gaps.emplace_back(
@@ -89,11 +89,13 @@ class Reader {
     } else {
       return;
     }
-    WriteSystem(snapshot);
+    WriteSystem(!gpus.empty(), snapshot);
   }
 
  private:
-  void WriteSystem(Snapshot& snapshot) const {
+  enum class Form { kNone, kList, kTable, kCsv, kQuery };
+
+  void WriteSystem(bool has_gpus, Snapshot& snapshot) const {
     Answers& answers = AddLibrary(snapshot, nvml::kLibrary).answers;
     if (failure_ != nullptr) {
       answers[Query(nvml::kErrorString.name, failure_->status)] =
@@ -114,22 +116,78 @@ class Reader {
       const Answer number =
           Answer::Number(*version / 100 * 1000 + *version % 100 * 10);
       answers[nvml::kGetCudaVersion.name] = number;
-      if (!gpus_.empty()) {
+      if (has_gpus) {
         AddLibrary(snapshot, abi::cuda::kLibrary)
             .answers[abi::cuda::kDriverGetVersion.name] = number;
       }
     }
   }
 
-  void EndGpu() {
-    if (gpu_) MergeNvidiaGpu(*gpu_, gpus_);
-    gpu_.reset();
+  void ReadArguments(const std::vector<std::string_view>& arguments) {
+    bool is_own = true;  // Not so the -i of a `grep` after a pipe.
+    std::string_view previous;
+    for (std::string_view word : arguments) {
+      is_own = (is_own && !Contains(word, "|")) || word == "nvidia-smi";
+      const std::string_view option = std::exchange(previous, word);
+      TakeSuffix(word, ";");
+      if (const auto fields = After(word, "--query-gpu=")) {
+        columns_ = Cells(*fields, ',');
+      } else if (is_own &&
+                 (option == "-i" || option == "--id" ||
+                  TakePrefix(word, "--id=") || TakePrefix(word, "-i=") ||
+                  TakePrefix(word, "-i"))) {
+        for (const std::string_view id : Split(word, ","))
+          command_.ids.push_back(id);
+      }
+    }
+  }
+
+  void StartView(Form form) {
+    EndView();
+    form_ = form;
+  }
+
+  // Output that repeats, as under --loop, is a new view each time.
+  void AddGpu(Form form, NvidiaGpu gpu) {
+    if (form_ != form) StartView(form);
+    if (view_.gpus.size() > kMaxDevices) return;
+    if (view_.Repeats(gpu) || is_past_gpus_) {
+      std::vector<std::string_view> columns = columns_;
+      StartView(form);
+      columns_ = std::move(columns);
+    }
+    // Its number shows whether GPUs were left out before it.
+    if (gpu.index) is_elided_ = false;
+    if (!gpu.name.empty()) names_.insert(gpu.name);
+    view_.gpus.push_back(std::move(gpu));
+    is_row_open_ = form == Form::kTable;
   }
 
   void EndView() {
-    EndGpu();
-    columns_.clear();
-    rows_ = 0;
+    view_.is_cut |= is_elided_;
+    if (form_ == Form::kTable) {
+      view_.is_cut |= !is_past_gpus_;
+    } else if (form_ == Form::kQuery) {
+      view_.is_cut |= !view_.count;
+    } else {
+      view_.is_cut |= command_.is_cut_by_pipe;
+    }
+    if (form_ == Form::kCsv) {
+      view_.is_selection = ListsNoGpus(columns_);
+      columns_.clear();
+    }
+    if (!view_.gpus.empty()) view_.Select(std::exchange(command_, {}).ids);
+    if (!view_.gpus.empty() || view_.count) Keep(std::move(view_));
+    view_ = {};
+    form_ = Form::kNone;
+    row_ = "";
+    is_elided_ = is_row_open_ = is_past_gpus_ = is_in_processes_ = false;
+  }
+
+  void Keep(NvidiaView view) {
+    if (kept_ > kMaxEntries) return;
+    kept_ += view.gpus.size() + 1;
+    views_.push_back(std::move(view));
   }
 
   bool ReadMessage(std::string_view line) {
@@ -147,10 +205,11 @@ class Reader {
       failure_ = message;
       NvidiaGpu gpu{.handle_status = message->status};
       for (std::string_view word : Split(*rest, " ")) {
-        if (TakeSuffix(word, ":") && !gpu.location)
-          gpu.location = PciLocation::Parse(word);
+        if (!TakeSuffix(word, ":") || gpu.location) continue;
+        if (IsDigits(word)) gpu.index = ParseNumber(word);
+        gpu.location = PciLocation::Parse(word);
       }
-      MergeNvidiaGpu(gpu, gpus_);
+      Keep({.gpus = {gpu}});
     } else {
       return false;
     }
@@ -159,167 +218,211 @@ class Reader {
 
   // "GPU 0: NVIDIA H100 80GB HBM3 (UUID: GPU-...)"
   bool ReadList(std::string_view line) {
-    if (line.starts_with("MIG ") && Contains(line, "(UUID: MIG-") && gpu_) {
-      gpu_->mig = true;
-      return true;
-    }
+    const bool in_list = form_ == Form::kList;
     const auto [label, value] = Labelled(line);
     const auto index =
         label.starts_with("GPU ") ? ParseNumber(label.substr(4)) : std::nullopt;
     const auto uuid = After(value, "(UUID:");
-    if (!index || !uuid) return false;
-    EndGpu();
-    gpu_ = {.index = index,
-            .name = Before(value, "(UUID:"),
-            .uuid = Contains(*uuid, ")") ? Before(*uuid, ")") : ""};
+    if (in_list && line.starts_with("MIG ")) {
+      if (Contains(line, "(UUID: MIG-")) view_.gpus.back().mig = true;
+    } else if (index && uuid) {
+      AddGpu(Form::kList,
+             {.index = index,
+              .name = std::string(Before(value, "(UUID:")),
+              .uuid = Contains(*uuid, ")") ? Before(*uuid, ")") : ""});
+    } else {
+      const std::optional<uint64_t> last =
+          in_list ? view_.gpus.back().index : std::nullopt;
+      if (last && index == *last + 1) view_.Mention(*index);
+      view_.is_cut |= in_list && end_ != LineEnd::kInside && label.empty() &&
+                      StartsLike(line, "GPU 0:");
+      if (in_list) row_ = "";
+      return false;
+    }
+    row_ = line;
+    view_.is_cut |= end_ != LineEnd::kInside && !Contains(line, ")");
     return true;
+  }
+
+  void ReadBorder(std::string_view line) {
+    if (is_in_processes_) return EndView();
+    // The border that closes a GPU's rows has columns; the next box's has none.
+    if (std::ranges::count(line, '+') <= 2) is_elided_ |= is_row_open_;
+    is_row_open_ = false;
   }
 
   void ReadTable(std::string_view line) {
     if (const auto tool = After(line, "NVIDIA-SMI ")) {
-      EndView();
+      StartView(Form::kTable);
       tool_ = FirstWord(*tool);
+      // A version with nothing after it may be cut.
+      if (end_ == LineEnd::kOpen) line = line.substr(0, line.rfind(' '));
       for (const char* label : {"Driver Version:", "KMD Version:"})
         driver_ = FirstWord(After(line, label).value_or(driver_));
       for (const char* label : {"CUDA Version:", "CUDA UMD Version:"})
         cuda_ = FirstWord(After(line, label).value_or(cuda_));
       return;
     }
-    if (Contains(line, "Processes:") || Contains(line, "MIG devices:"))
-      EndView();
     const std::vector<std::string_view> cells = Cells(line.substr(1), '|');
-    if (cells.size() < 2) return;
-    if (const auto location = PciLocation::Parse(FirstWord(cells[1]))) {
-      // "0  Tesla T4   On"
-      EndGpu();
-      std::string_view name = cells[0];
-      const std::optional<uint64_t> index = ParseNumber(TakeField(name, ' '));
+    if (cells.empty()) return;
+    // "0  Tesla T4   On"
+    std::string_view name = cells[0];
+    const std::optional<uint64_t> index = ParseNumber(TakeField(name, ' '));
+    const std::string_view second = cells.size() > 1 ? cells[1] : "";
+    if (const auto location = PciLocation::Parse(FirstWord(second))) {
       const size_t last = name.rfind(' ');
       const std::string_view mode = name.substr(last + 1);
       is_windows_ |= mode == "WDDM" || mode == "TCC" || mode == "MCDM";
-      gpu_ = {.index = index,
-              .name = Known(Trim(name.substr(0, last))),
-              .location = location};
-    } else if (gpu_ && Contains(cells[1], "MiB")) {
-      const std::string_view total = After(cells[1], "/").value_or("");
-      if (total.ends_with("MiB")) gpu_->memory_mib = LeadingNumber(total);
-    } else if (gpu_ && cells.size() == 3 && cells[0].empty()) {
-      gpu_->mig = Enabled(cells[2]);
+      return AddGpu(Form::kTable,
+                    {.index = index,
+                     .name = std::string(Known(Trim(name.substr(0, last)))),
+                     .location = location});
+    }
+    if (form_ != Form::kTable) return;
+    // So start the rows of MIG devices and of processes, too.
+    if (index && !name.empty()) view_.Mention(*index);
+    // The same border follows each GPU, so only the next box shows the end.
+    is_in_processes_ |= Contains(line, "rocesses:");
+    is_past_gpus_ |= is_in_processes_ || Contains(line, "MIG devices:");
+    if (is_past_gpus_ || view_.gpus.empty()) return;
+    NvidiaGpu& gpu = view_.gpus.back();
+    if (Contains(second, "MiB")) {
+      const std::string_view total = After(second, "/").value_or("");
+      if (total.ends_with("MiB") && !gpu.memory_mib)
+        gpu.memory_mib = LeadingNumber(total);
+    } else if (cells.size() == 3 && cells[0].empty() && !gpu.mig) {
+      gpu.mig = Enabled(cells[2]);
     }
   }
 
-  void ReadColumn(std::string_view column, std::string_view value,
-                  NvidiaGpu& gpu) {
-    column = Before(column, " [");
-    TakePrefix(column, "gpu_");
-    if (value.empty()) return;
-    if (column == "index") gpu.index = ParseNumber(value);
-    if (column == "name") gpu.name = value;
-    if (column == "uuid") gpu.uuid = value;
-    if (column == "pci.bus_id" || column == "bus_id")
-      gpu.location = PciLocation::Parse(value);
-    if (column == "pci.device_id") gpu.pci_ids = ParseNumber(value, 16);
-    if (column == "pci.sub_device_id")
-      gpu.subsystem_ids = ParseNumber(value, 16);
-    if (column == "memory.total") gpu.memory_mib = LeadingNumber(value);
-    if (column == "compute_cap") gpu.capability = ParseCapability(value);
-    if (column == "mig.mode.current") gpu.mig = Enabled(value);
+  // `may_be_cut` is for a value with which the output stops. Returns false if
+  // the value shows that it is cut.
+  bool ReadField(std::string_view column, std::string_view value,
+                 bool may_be_cut, NvidiaGpu& gpu) {
+    column = FieldName(column);
+    value = Known(value);
+    if (value.empty()) return true;
+    if (may_be_cut && column == "name") {
+      const bool is_whole = IsWholeName(value, gpu.capability, names_);
+      gpu.name = Cat(value, is_whole ? "" : "...");
+      return is_whole;
+    }
+    if (may_be_cut && IsFragment(column, value)) return false;
     if (column == "driver_version") driver_ = value;
     if (column == "driver_model.current") is_windows_ = true;
+    if (column == "count") view_.count = ParseNumber(value);
+    SetField(column, value, gpu);
+    return true;
   }
 
   bool IsCsvRow(std::string_view line) const {
     return columns_.size() > 1 && Cells(line, ',').size() == columns_.size();
   }
 
-  static bool IsCsvHeader(const std::vector<std::string_view>& cells) {
-    const auto has = [&cells](std::string_view name) {
-      return std::ranges::count(cells, name) > 0;
-    };
-    // Many tables have a column called "name".
-    return has("compute_cap") || has("pci.bus_id") || has("pci.device_id") ||
-           (has("name") && (has("driver_version") || has("uuid") ||
-                            has("index") || has("memory.total [MiB]")));
-  }
-
   bool ReadCsv(std::string_view line) {
     if (columns_.empty() && !Contains(line, ",") && line != "compute_cap")
       return false;
     const std::vector<std::string_view> cells = Cells(line, ',');
-    if (IsCsvHeader(cells) || (rows_ == 0 && !columns_.empty() &&
-                               Before(cells[0], " [") == columns_[0])) {
-      EndView();
+    if (IsCsvHeader(cells) ||
+        (!columns_.empty() && Before(cells[0], " [") == columns_[0])) {
+      StartView(Form::kCsv);
       columns_ = cells;
       return true;
     }
-    // The last row may be cut, and then its last cell cannot be trusted.
-    const size_t count = cells.size() - (cells.size() < columns_.size());
-    NvidiaGpu gpu{.index = rows_};
-    for (size_t i = 0; i < count && cells.size() <= columns_.size(); ++i)
-      ReadColumn(columns_[i], Known(cells[i]), gpu);
-    const bool tells = gpu.capability || gpu.location ||
-                       gpu.uuid.starts_with("GPU-") || gpu.pci_ids ||
-                       IsProductName(gpu.name);
-    if (!tells) {
-      if (rows_ > 0) EndView();
-      return false;
+    // A row with too few cells is cut, and its last cell cannot be trusted.
+    bool is_whole = cells.size() == columns_.size();
+    const size_t count =
+        cells.size() > columns_.size() ? 0 : cells.size() - !is_whole;
+    const std::vector<std::string_view> above = Cells(row_, ',');
+    NvidiaGpu gpu;
+    for (size_t i = 0; i < count; ++i) {
+      const std::string_view before = i < above.size() ? above[i] : "";
+      const bool is_open = end_ == LineEnd::kOpen && i + 1 == columns_.size();
+      if (is_open && FieldName(columns_[i]) != "name" &&
+          IsStartOfCell(cells[i], before)) {
+        is_whole = false;
+      } else {
+        is_whole &= ReadField(columns_[i], cells[i], is_open, gpu);
+      }
     }
-    ++rows_;
-    MergeNvidiaGpu(gpu, gpus_);
-    return true;
-  }
-
-  static bool IsProductName(std::string_view name) {
-    return name.starts_with("NVIDIA ") || name.starts_with("Tesla ") ||
-           name.starts_with("GeForce ") || name.starts_with("Quadro ") ||
-           name.starts_with("GRID ") || NvidiaTargetFromProductName(name);
+    if (TellsOfGpu(gpu)) {
+      const std::optional<uint64_t> total = view_.count;
+      AddGpu(Form::kCsv, std::move(gpu));
+      view_.count = total;
+      view_.is_cut |= !is_whole;
+      row_ = line;
+      return true;
+    }
+    if (row_.empty()) return false;
+    // A row that is cut, or that holds only errors such as "[GPU is lost]".
+    const bool is_row = StartsLike(line, row_) ||
+                        std::ranges::any_of(cells, IsStartOfName) ||
+                        (IsCsvRow(line) && Known(cells[0]).empty());
+    if (is_row && (end_ != LineEnd::kInside || cells.size() > 1)) {
+      view_.is_cut = true;
+    } else {
+      EndView();
+    }
+    return false;
   }
 
   // `nvidia-smi -q`.
   void ReadQuery(std::string_view line) {
-    const auto [label, raw] = Labelled(line);
-    const std::string_view value = Known(raw);
+    const auto [label, value] = Labelled(line);
     if (Contains(line, "NVSMI LOG")) {
-      EndView();
-      in_log_ = true;
+      StartView(Form::kQuery);
+    } else if (label == "Attached GPUs" && IsDigits(value)) {
+      if (form_ != Form::kQuery || !view_.gpus.empty()) StartView(Form::kQuery);
+      view_.count = ParseNumber(value);
     } else if (const auto location = line.starts_with("GPU ")
                                          ? PciLocation::Parse(line.substr(4))
                                          : std::nullopt) {
-      EndGpu();
-      gpu_ = {.index = rows_++, .location = location};
+      AddGpu(Form::kQuery, {.location = location});
+      section_ = "";
     } else if (label.empty()) {
       section_ = line;
-    } else if (in_log_ && !gpu_) {
+    } else if (form_ == Form::kQuery && !view_.gpus.empty()) {
+      ReadQueryField(label, value);
+    } else if (form_ == Form::kQuery && end_ != LineEnd::kOpen) {
       if (label == "Driver Version" || label == "KMD Version")
-        driver_ = FirstWord(value);
+        driver_ = FirstWord(Known(value));
       if (label == "CUDA Version" || label == "CUDA UMD Version")
-        cuda_ = FirstWord(value);
-    } else if (gpu_) {
-      constexpr std::string_view kColumns[][3] = {
-          {"", "Product Name", "name"},
-          {"", "GPU UUID", "uuid"},
-          {"PCI", "Device Id", "pci.device_id"},
-          {"PCI", "Sub System Id", "pci.sub_device_id"},
-          {"MIG Mode", "Current", "mig.mode.current"},
-          {"Driver Model", "Current", "driver_model.current"},
-          {"FB Memory Usage", "Total", "memory.total"}};
-      for (const auto& [section, wanted, column] : kColumns) {
-        if (label == wanted && (section.empty() || section == section_))
-          ReadColumn(column, value, *gpu_);
-      }
+        cuda_ = FirstWord(Known(value));
     }
   }
 
-  std::vector<NvidiaGpu> gpus_;
-  std::optional<NvidiaGpu> gpu_;  // The one whose lines are being read.
+  void ReadQueryField(std::string_view label, std::string_view value) {
+    const std::string_view column = FieldOfQueryLabel(section_, label);
+    const bool is_name = column == "name";
+    // A second name is that of a GPU whose heading is lost.
+    if (is_name && !view_.gpus.back().name.empty()) AddGpu(Form::kQuery, {});
+    // No GPU's section ends with its name.
+    ReadField(column, value,
+              end_ == LineEnd::kOpen || (is_name && end_ == LineEnd::kLast),
+              view_.gpus.back());
+    if (is_name) names_.insert(view_.gpus.back().name);
+  }
+
+  LineEnd end_ = LineEnd::kInside;  // Of the line that is being read.
+  Command command_;
+  std::vector<NvidiaView> views_;
+  size_t kept_ = 0;              // The views and their GPUs, counted together.
+  std::set<std::string> names_;  // Those of all GPUs so far.
+
+  NvidiaView view_;  // The one that is being read.
+  Form form_ = Form::kNone;
+  bool is_elided_ = false;     // Since its last numbered GPU.
+  bool is_row_open_ = false;   // No border has closed a table's last GPU.
+  bool is_past_gpus_ = false;  // A table has reached the box below its GPUs.
+  bool is_in_processes_ = false;
   std::vector<std::string_view> columns_;
-  uint64_t rows_ = 0;  // The GPUs so far in this view.
+  std::string_view row_;  // The line above, if it is in a list or a CSV.
   std::string_view section_;
+
   std::string_view tool_;
   std::string_view driver_;
   std::string_view cuda_;
   const Message* failure_ = nullptr;
-  bool in_log_ = false;
   bool is_windows_ = false;
   bool says_none_ = false;
 };
@@ -327,11 +430,8 @@ class Reader {
 }  // namespace
 
 void ReadNvidiaSmi(Lines lines, Snapshot& snapshot) {
-  // A text that ends in a name may have cut it: "A100" is not "A10".
-  if (!lines.empty() && Labelled(lines.back()).label == "Product Name")
-    lines = lines.first(lines.size() - 1);
   Reader reader;
-  for (const std::string_view line : lines) reader.Read(Trim(line));
+  for (; !lines.empty(); lines = lines.subspan(1)) reader.Read(lines);
   reader.Finish(snapshot);
 }
 

@@ -2,26 +2,96 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "src/capture/limits.h"
+#include "src/capture/text/clean_text.h"
 #include "src/capture/text/lines.h"
 #include "src/capture/text/readers.h"
+#include "src/capture/text/shown_gpus.h"
 #include "src/host/text.h"
 #include "src/target/scan.h"
 
 namespace gputwin {
+namespace {
+
+constexpr size_t kMaxLineSize = 1 << 16;
+
+// Appends the lines of a clean text. Returns the numbers of those that are too
+// long to be read.
+std::vector<size_t> AddLines(std::string_view text,
+                             std::vector<std::string_view>& lines) {
+  std::vector<size_t> too_long;
+  const bool has_end = text.ends_with('\n');
+  for (size_t number = 1; !text.empty() && lines.size() <= kMaxValues;
+       ++number) {
+    const std::string_view line = TakeField(text, '\n');
+    if (Trim(line).empty()) continue;
+    if (Trim(line).size() > kMaxLineSize) {
+      too_long.push_back(number);
+      continue;
+    }
+    for (const std::string_view piece : SplitAtCodeMarks(line)) {
+      if (!Trim(piece).empty()) lines.push_back(piece);
+    }
+    // A backtick, or the padding of a column, shows that the value is whole.
+    if (text.empty() && !has_end && !Trim(line).ends_with('`') &&
+        !line.ends_with("  ")) {
+      lines.push_back(kNoLineEnd);
+    }
+  }
+  return too_long;
+}
+
+// These commands print nothing that marks their start or their end.
+void NoteCuttingPipes(Lines lines, Snapshot& snapshot) {
+  for (; !lines.empty(); lines = lines.subspan(1)) {
+    const std::string_view line = lines.front();
+    if (!IsCutByPipe(lines)) continue;
+    for (const std::string_view command : {"lspci", "sycl-ls", "grep", "cat"}) {
+      const bool is_about_gpus = (command != "grep" && command != "cat") ||
+                                 Contains(line, "topology/nodes");
+      if (!is_about_gpus || !ArgumentsOf(line, command)) continue;
+      snapshot.gaps.push_back(
+          Cat("`head` or `tail` has cut the output of ", command,
+              ", so GPUs may be missing; all of it would show them"));
+      return;
+    }
+  }
+}
+
+}  // namespace
 
 absl::StatusOr<Snapshot> ParsePastedText(std::string_view text) {
-  constexpr size_t kMaxLineSize = 1 << 16;
-  if (std::cmp_greater(std::ranges::count(text, '\n'), kMaxValues))
-    return OverLimit(kMaxValues, "lines");
-  const std::string clean = CleanText(text);
-  std::vector<std::string_view> lines = Split(clean, "\n");
-  std::erase_if(lines, [](std::string_view line) {
-    return Trim(line).empty() || line.size() > kMaxLineSize;
-  });
-  if (lines.empty()) return absl::InvalidArgumentError("it is empty");
+  return ParsePastedTexts(std::vector{std::string(text)});
+}
+
+absl::StatusOr<Snapshot> ParsePastedTexts(std::span<const std::string> texts) {
+  std::vector<std::string> clean;
+  for (const std::string& text : texts) {
+    if (std::cmp_greater(std::ranges::count(text, '\n'), kMaxValues))
+      return OverLimit(kMaxValues, "lines");
+    clean.push_back(CleanText(text));
+  }
+  std::vector<std::string_view> lines;
+  std::vector<size_t> too_long;
+  for (const std::string& text : clean) {
+    if (!lines.empty()) lines.emplace_back("$");  // Output ends at a prompt.
+    for (const size_t number : AddLines(text, lines))
+      too_long.push_back(number);
+  }
+  if (lines.size() > kMaxValues) return OverLimit(kMaxValues, "lines");
+  const std::string unread =
+      too_long.empty()
+          ? ""
+          : Cat("line ", too_long.front(), " is longer than ",
+                kMaxLineSize >> 10, " KiB and is not read",
+                too_long.size() > 1
+                    ? Cat(", nor are ", too_long.size() - 1, " more such")
+                    : "");
+  if (lines.empty())
+    return absl::InvalidArgumentError(unread.empty() ? "it is empty" : unread);
 
   Snapshot snapshot;
   for (const auto read : {ReadShownFiles, ReadRocminfo, ReadLspci,
@@ -30,8 +100,9 @@ absl::StatusOr<Snapshot> ParsePastedText(std::string_view text) {
   }
   if (snapshot == Snapshot{}) {
     return absl::InvalidArgumentError(
-        "it is no capture or dump, and holds no output of rocminfo, "
-        "nvidia-smi, sycl-ls, lspci or dmesg, and no KFD files");
+        Cat("it is no capture or dump, and holds no output of rocminfo, "
+            "nvidia-smi, sycl-ls, lspci or dmesg, and no KFD files",
+            unread.empty() ? "" : "; ", unread));
   }
   for (const auto& [id, library] : snapshot.libraries) {
     if (library.listing.devices.size() > kMaxDevices)
@@ -44,6 +115,9 @@ absl::StatusOr<Snapshot> ParsePastedText(std::string_view text) {
     snapshot.gaps.emplace_back(
         "a kernel log names no target; `gputwin capture -o FILE` would");
   }
+  if (!unread.empty()) snapshot.gaps.push_back(unread);
+  NoteCuttingPipes(lines, snapshot);
+  CompareTools(snapshot);
   snapshot.partial = true;
   return snapshot;
 }

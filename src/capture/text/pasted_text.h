@@ -1,6 +1,8 @@
 #ifndef GPUTWIN_SRC_CAPTURE_TEXT_PASTED_TEXT_H_
 #define GPUTWIN_SRC_CAPTURE_TEXT_PASTED_TEXT_H_
 
+#include <span>
+#include <string>
 #include <string_view>
 
 #include "absl/status/statusor.h"
@@ -12,6 +14,9 @@ namespace gputwin {
 // bytes, though best the result of DecodeText. Gives InvalidArgument if it
 // recognises nothing.
 absl::StatusOr<Snapshot> ParsePastedText(std::string_view text);
+
+// The same for several files of one report.
+absl::StatusOr<Snapshot> ParsePastedTexts(std::span<const std::string> texts);
 
 }  // namespace gputwin
 

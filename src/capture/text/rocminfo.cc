@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "src/abi/hsa.h"
@@ -6,6 +7,7 @@
 #include "src/capture/places.h"
 #include "src/capture/text/readers.h"
 #include "src/capture/text/rocminfo_fields.h"
+#include "src/capture/text/shown_gpus.h"
 #include "src/host/text.h"
 #include "src/target/amd.h"
 #include "src/target/scan.h"
@@ -24,20 +26,21 @@ std::optional<uint64_t> Heading(std::string_view line, std::string_view word) {
   return TakePrefix(line, word) ? ParseNumber(line) : std::nullopt;
 }
 
-size_t GpuCount(const Listing& listing) {
-  return std::ranges::count_if(listing.devices, [](const Answers& agent) {
-    const auto kind = agent.find(AgentKey("DEVICE"));
-    return kind != agent.end() && kind->second.number == hsa::kGpu;
-  });
-}
+// What one run of the command printed.
+struct Run {
+  Listing listing;
+  std::vector<ShownGpu> gpus;
+  bool is_whole = false;
+};
 
 class Reader {
  public:
   explicit Reader(Snapshot& snapshot) : snapshot_(snapshot) {}
 
-  void Read(std::string_view line, bool is_last) {
+  void Read(std::string_view line, LineEnd end) {
     if (ReadMessage(line) || ReadHeading(line)) return;
     if (IsBoundary(line)) return EndRun();
+    is_broken_ |= IsElision(line);
     // Markdown's hard line break.
     if (TakeSuffix(line, "\\")) line = Trim(line);
     if (line.size() > 2 && line[1] == ' ' && Contains("xyz", line.substr(0, 1)))
@@ -45,7 +48,13 @@ class Reader {
     auto [label, value] = Labelled(line);
     if (TakePrefix(value, ":")) value = Trim(value);
     array_ = label;
-    if (label == "Name" && !ReadName(value, is_last)) return;
+    if (label == "Name" && !ReadName(value, end)) return;
+    if (IsOfAnotherAgent(label)) return;
+    if (end == LineEnd::kOpen && label != "Name" && label != "Device Type") {
+      // The value may be cut, and 30 compute units are not 304.
+      if (label == "Marketing Name") Field(label, Cat(value, "..."));
+      return;
+    }
     if (label == "Default Rounding Mode" && previous_ == label)
       label = "Base Rounding Mode";
     previous_ = label;
@@ -55,20 +64,39 @@ class Reader {
 
   void Finish() {
     EndRun();
-    if (best_ == Listing{}) return;
-    best_.answers.emplace(hsa::kInit.name, Answer::Status(abi::kSuccess));
-    const bool started = best_.answers[hsa::kInit.name].status == abi::kSuccess;
-    if (started && !best_.devices.empty())
-      best_.answers[hsa::kIterateAgents.name] = Answer::Status(abi::kSuccess);
-    if (started && best_is_cut_) {
-      snapshot_.gaps.emplace_back(
-          "rocminfo's output is not whole, so GPUs may be missing; all of "
-          "`rocminfo` would show them");
+    if (runs_.empty()) {
+      if (shows_end_) NoteCut();
+      return;
     }
-    AddLibrary(snapshot_, hsa::kLibrary) = std::move(best_);
+    // Of several runs in one text, the one that shows the most is kept.
+    Run& best = *std::ranges::max_element(runs_, {}, [](const Run& run) {
+      return std::tuple(run.gpus.size(), run.is_whole,
+                        run.listing.devices.size(), run.listing.answers.size());
+    });
+    Answers& answers = best.listing.answers;
+    answers.emplace(hsa::kInit.name, Answer::Status(abi::kSuccess));
+    const bool started = answers[hsa::kInit.name].status == abi::kSuccess;
+    if (started && !best.listing.devices.empty())
+      answers[hsa::kIterateAgents.name] = Answer::Status(abi::kSuccess);
+    if (started && !best.is_whole) NoteCut();
+    for (const Run& run : runs_) {
+      const ShownGpu* other = FirstUnmatched(run.gpus, best.gpus);
+      if (other == nullptr) continue;
+      NoteSecondMachine(Cat("rocminfo's runs differ, and the one with ",
+                            other->Describe(), " is left out"),
+                        snapshot_);
+      break;
+    }
+    AddLibrary(snapshot_, hsa::kLibrary) = std::move(best.listing);
   }
 
  private:
+  void NoteCut() {
+    snapshot_.gaps.emplace_back(
+        "rocminfo's output is not whole, so GPUs may be missing; all of "
+        "`rocminfo` would show them");
+  }
+
   bool ReadMessage(std::string_view line) {
     constexpr char kModule[] = "/sys/module/amdgpu";
     if (TakePrefix(line, "ROCk module ")) {
@@ -110,10 +138,15 @@ class Reader {
       EndRun();
       object_ = HsaObject::kSystem;
     } else if (line == "*** Done ***" || line == "Done") {
+      shows_end_ |= previous_ == "FBarrier Max Size";
       is_done_ = object_.has_value();
       if (is_done_) EndRun();
     } else if (const auto number = Heading(line, "Agent ")) {
-      if (number == 1 && !run_.devices.empty()) EndRun();
+      if (!run_.devices.empty() && *number <= std::max<uint64_t>(agent_, 1))
+        EndRun();
+      lacks_agents_ |= *number != agent_ + 1;
+      agent_ = *number;
+      is_broken_ = false;
       StartAgent();
     } else {
       return !run_.devices.empty() && ReadPartHeading(line);
@@ -122,12 +155,16 @@ class Reader {
   }
 
   bool ReadPartHeading(std::string_view line) {
-    if (line == "Pool Info:") {
+    if ((line == "Pool Info:" || line == "ISA Info:") &&
+        !labels_.insert(line).second) {
+      is_broken_ = true;
+    } else if (line == "Pool Info:") {
       run_.devices.back()[hsa::kIteratePools.name] = Answer::Number(0);
     } else if (line == "ISA Info:") {
       run_.devices.back()[hsa::kIterateIsas.name] = Answer::Number(0);
-    } else if (Heading(line, "Pool ")) {
+    } else if (const auto pool = Heading(line, "Pool ")) {
       StartPart(HsaObject::kPool, hsa::kIteratePools, hsa::kPoolGetInfo);
+      is_broken_ |= pool != run_.devices.back()[hsa::kIteratePools.name].number;
     } else if (Heading(line, "ISA ")) {
       StartPart(HsaObject::kIsa, hsa::kIterateIsas, hsa::kIsaGetInfo);
     } else {
@@ -140,6 +177,33 @@ class Reader {
     if (run_.devices.size() <= kMaxDevices) run_.devices.emplace_back();
     object_ = HsaObject::kAgent;
     function_ = hsa::kAgentGetInfo.name;
+    labels_.clear();
+  }
+
+  // Where the lines with a heading are lost, the next agent's fields follow
+  // this one's. They must not replace them.
+  bool IsOfAnotherAgent(std::string_view label) {
+    constexpr std::string_view kOnce[] = {
+        "Uuid",    "Marketing Name", "Node",        "Device Type",
+        "Chip ID", "BDFID",          "Compute Unit"};
+    if (agent_ == 0 || std::ranges::count(kOnce, label) == 0 ||
+        (labels_.insert(label).second && object_ == HsaObject::kAgent)) {
+      return false;
+    }
+    is_broken_ = true;
+    object_.reset();
+    return true;
+  }
+
+  // Whether the last agent is a CPU, or a GPU that cannot have this ISA.
+  bool RulesOut(std::string_view target) const {
+    const Answers& agent = run_.devices.back();
+    const auto kind = agent.find(AgentKey("DEVICE"));
+    if (kind != agent.end() && kind->second.number == hsa::kCpu) return true;
+    const auto name = agent.find(AgentKey("NAME"));
+    return name != agent.end() && name->second.data.starts_with("gfx") &&
+           !target.starts_with(name->second.data) &&
+           !name->second.data.starts_with(Before(target, ":"));
   }
 
   void StartPart(HsaObject object, hsa::Iterate iterate, hsa::GetInfo get) {
@@ -155,17 +219,20 @@ class Reader {
 
   // `rocminfo | grep gfx` has lost its headings, so a name starts its object.
   // False if the name is of no use.
-  bool ReadName(std::string_view name, bool is_last) {
+  bool ReadName(std::string_view name, LineEnd end) {
     std::string_view target = name;
     const bool is_isa = TakePrefix(target, hsa::kIsaPrefix);
     const absl::StatusOr<AmdTargetId> id = ParseAmdTargetId(target);
-    if (is_last && (is_isa || name.starts_with("gfx")) &&
-        (!id.ok() || FindAmdProcessor(id->processor) == nullptr)) {
+    if (end != LineEnd::kInside && (is_isa || name.starts_with("gfx")) &&
+        (!id.ok() || (end == LineEnd::kOpen &&
+                      FindAmdProcessor(id->processor) == nullptr))) {
       return false;  // The text ends inside it.
     }
     if (is_isa) {
-      if (run_.devices.empty() || (!IsGeneric(target) && !object_))
+      if (run_.devices.empty() ||
+          (!IsGeneric(target) && (!object_ || RulesOut(target)))) {
         StartAgent();
+      }
       if (object_ != HsaObject::kIsa || Has(Query(function_, "NAME"))) {
         if (!IsGeneric(target) && Has(Query(hsa::kIsaGetInfo.name, 0, "NAME")))
           StartAgent();
@@ -192,7 +259,6 @@ class Reader {
     }
   }
 
-  // Of several runs in one text, the one that shows the most is kept.
   void EndRun() {
     for (Answers& agent : run_.devices) {
       const auto name = agent.find(AgentKey("NAME"));
@@ -204,36 +270,42 @@ class Reader {
     std::erase_if(run_.devices, [](const Answers& agent) {
       return !agent.contains(AgentKey("DEVICE"));
     });
-    const auto worth = [](const Listing& listing) {
-      return std::tuple(GpuCount(listing), listing.devices.size(),
-                        listing.answers.size());
-    };
-    if (run_ != Listing{} && worth(run_) > worth(best_)) {
-      best_ = std::move(run_);
-      best_is_cut_ = !is_done_;
+    // Each agent has a heading, and each heading an agent.
+    const bool is_whole = is_done_ && !lacks_agents_ && !is_broken_ &&
+                          agent_ > 0 && run_.devices.size() == agent_;
+    if (run_ != Listing{} && runs_.size() <= kMaxDevices) {
+      std::vector<ShownGpu> gpus = GpusOfAgents(run_);
+      runs_.push_back({std::move(run_), std::move(gpus), is_whole});
     }
     run_ = {};
     object_.reset();
-    is_done_ = false;
+    agent_ = 0;
+    is_done_ = lacks_agents_ = is_broken_ = false;
   }
 
   Snapshot& snapshot_;
+  std::vector<Run> runs_;
+  bool shows_end_ = false;  // The text has the last lines of some run.
   Listing run_;
+  uint64_t agent_ = 0;  // The number in the last heading.
   bool is_done_ = false;
-  Listing best_;
-  bool best_is_cut_ = false;
-  std::optional<HsaObject> object_;  // What the next lines describe.
-  std::string function_;             // The query for it.
-  std::string_view previous_;        // The last label.
-  std::string_view array_;           // The label above "x", "y" and "z".
+  bool lacks_agents_ = false;
+  // Lines are lost since the last heading. Only the next one can show that no
+  // agent went with them.
+  bool is_broken_ = false;
+  std::set<std::string_view> labels_;  // Those that this agent has had.
+  std::optional<HsaObject> object_;    // What the next lines describe.
+  std::string function_;               // The query for it.
+  std::string_view previous_;          // The last label.
+  std::string_view array_;             // The label above "x", "y" and "z".
 };
 
 }  // namespace
 
 void ReadRocminfo(Lines lines, Snapshot& snapshot) {
   Reader reader(snapshot);
-  for (const std::string_view& line : lines)
-    reader.Read(Trim(line), &line == &lines.back());
+  for (; !lines.empty(); lines = lines.subspan(1))
+    reader.Read(Trim(lines.front()), EndOfFirst(lines));
   reader.Finish();
 }
 

@@ -1,12 +1,13 @@
 #include <algorithm>
 #include <map>
-#include <set>
 #include <utility>
 
 #include "src/capture/limits.h"
 #include "src/capture/places.h"
 #include "src/capture/text/readers.h"
+#include "src/capture/text/unnamed_nodes.h"
 #include "src/host/text.h"
+#include "src/target/pci_ids.h"
 #include "src/target/scan.h"
 
 namespace gputwin {
@@ -27,6 +28,23 @@ std::optional<std::string_view> PropertyKey(std::string_view line) {
     return std::nullopt;
   }
   return key;
+}
+
+// The keys of a node, and the labels of /proc/driver/nvidia, that tell one GPU
+// from another.
+bool IsIdentity(std::string_view key) {
+  constexpr std::string_view kKeys[] = {
+      kVersionKey, "device_id",        "location_id", "domain",
+      "unique_id", "drm_render_minor", "Model",       "GPU UUID"};
+  return std::ranges::count(kKeys, key) > 0;
+}
+
+// Whether a number with which the text stops can be trusted. No AMD device id
+// is the start of another, and CheckNode judges a version.
+bool IsSafeIfCut(std::string_view key, std::string_view value) {
+  if (key != "device_id") return key == kVersionKey || !IsIdentity(key);
+  return FindPciGpu(PciIdOfVendor(Vendor::kAmd), ParseNumber(value).value_or(0))
+      .has_value();
 }
 
 // The canonical form of a path that the text names, if the file is of use.
@@ -61,8 +79,18 @@ class Reader {
  public:
   explicit Reader(Snapshot& snapshot) : snapshot_(snapshot) {}
 
-  void Read(std::string_view line) {
+  void Read(std::string_view line, LineEnd end) {
+    end_ = end;
+    const std::string_view above = std::exchange(row_, "");
     if (ReadGrepLine(line) || ReadError(line)) return;
+    // The start of a path or of a key, where another of them would come.
+    is_cut_ |= !above.empty() && !PropertyKey(line) &&
+               (IsElision(line) ||
+                (end != LineEnd::kInside && !IsBoundary(line) &&
+                 (Contains(above, "/")
+                      ? StartsLike(line, above)
+                      : std::string_view("cpu_cores_count").starts_with(line) ||
+                            kVersionKey.starts_with(line))));
     if (line.starts_with("==> "))
       return Start(PlaceOf(Before(line.substr(4), " <==")));
     if (const auto arguments = ArgumentsOf(line, "cat")) {
@@ -85,11 +113,22 @@ class Reader {
       Start(Cat(kNvidiaFolder, "/version"));
     if (current_ && Fits(*current_, line)) return Add(*current_, line);
     current_.reset();
-    ReadUnnamedNode(line);
+    const std::optional<std::string_view> key = PropertyKey(line);
+    if (!key) return unnamed_.EndNode();
+    const std::string_view value = Trim(line.substr(key->size()));
+    if (end != LineEnd::kOpen || IsSafeIfCut(*key, value))
+      unnamed_.Read(*key, value);
+    row_ = line;
   }
 
   void Finish() {
-    NumberUnnamedNodes();
+    is_cut_ |= !unnamed_.Finish(snapshot_);
+    if (!clash_.empty()) {
+      NoteSecondMachine(Cat(clash_,
+                            " is shown twice and differs, and only the "
+                            "first is read"),
+                        snapshot_);
+    }
     bool has_kfd = false;
     for (auto& [path, file] : snapshot_.files) {
       has_kfd |= path.starts_with(kKfdFolder);
@@ -101,6 +140,11 @@ class Reader {
     if (has_kfd) {
       snapshot_.files[kKfdLink] = {.kind = FileRecord::Kind::kLink,
                                    .content = kKfdLinkTarget};
+      if (is_cut_) {
+        snapshot_.gaps.emplace_back(
+            "the KFD files are not whole, so GPUs may be missing; all of `grep "
+            "-r . /sys/class/kfd/kfd/topology/nodes` would show them");
+      }
     }
   }
 
@@ -108,7 +152,7 @@ class Reader {
   void Start(std::optional<std::string> place) {
     current_ = std::move(place);
     is_fresh_ = true;
-    in_node_ = false;
+    unnamed_.EndOutput();
   }
 
   bool Fits(std::string_view place, std::string_view line) const {
@@ -122,10 +166,23 @@ class Reader {
     is_fresh_ = false;
     if (snapshot_.files.size() > kMaxEntries) return;
     const std::string_view key = PropertyKey(line).value_or(line);
-    if (!seen_.insert(Cat(place, "\n", key)).second) return;
     const std::string_view value = Trim(line.substr(key.size()));
-    Append(snapshot_.files[place].content, key, value.empty() ? "" : " ", value,
-           "\n");
+    if (end_ == LineEnd::kOpen && !IsSafeIfCut(key, value)) return;
+    const std::string_view label = Labelled(line).label;
+    const std::string_view name = IsIdentity(label) ? label : key;
+    const std::string_view shown =
+        IsIdentity(label) ? Labelled(line).value : value;
+    const auto [first, is_new] = seen_.emplace(Cat(place, "\n", name), shown);
+    if (!is_new) {
+      const bool agrees = end_ == LineEnd::kInside
+                              ? first->second == shown
+                              : first->second.starts_with(shown);
+      if (!agrees && IsIdentity(name) && clash_.empty()) clash_ = place;
+      return;
+    }
+    FileRecord& file = snapshot_.files[place];
+    file.error.clear();  // A second try, perhaps as root, has read it.
+    Append(file.content, key, value.empty() ? "" : " ", value, "\n");
   }
 
   // "PATH:text", with `grep -n` "PATH:12:text", and "PATH-text" for context.
@@ -144,7 +201,13 @@ class Reader {
         text[digits] == line[end]) {
       text.remove_prefix(digits + 1);
     }
-    if (!place->ends_with("properties") || PropertyKey(text)) Add(*place, text);
+    const bool is_property = place->ends_with("properties");
+    if (!is_property || PropertyKey(text)) {
+      Add(*place, text);
+    } else {
+      is_cut_ |= end_ != LineEnd::kInside;
+    }
+    if (is_property) row_ = line;
     return true;
   }
 
@@ -156,55 +219,13 @@ class Reader {
     if (TakePrefix(path, "'")) TakeSuffix(path, "'");
     if (error.empty()) return true;
     if (const auto place = PlaceOf(path)) {
-      snapshot_.files[*place] = {.error = std::string(error)};
+      snapshot_.files.try_emplace(*place,
+                                  FileRecord{.error = std::string(error)});
     } else if (error == "ENOENT" && path.starts_with("/sys/class/kfd") &&
                path.ends_with("nodes/*/properties")) {
       snapshot_.files[Cat(kKfdFolder, "/topology/nodes")] = {.error = "ENOENT"};
     }
     return true;
-  }
-
-  // `cat nodes/*/properties`: a node starts where a key comes again.
-  void ReadUnnamedNode(std::string_view line) {
-    const std::optional<std::string_view> key = PropertyKey(line);
-    if (!key || key == "heap_type" || key == "type" || key == "platform_oem" ||
-        key == "processor_id_low") {
-      in_node_ = false;
-      return;
-    }
-    const bool is_sign =
-        key == "cpu_cores_count" || key == "simd_count" || key == kVersionKey;
-    if (!in_node_ && !is_sign) return;
-    if (!in_node_ || key == "cpu_cores_count" || keys_.contains(*key)) {
-      if (unnamed_.size() > kMaxDevices) return;
-      unnamed_.emplace_back();
-      keys_.clear();
-    }
-    in_node_ = true;
-    keys_.insert(*key);
-    Append(unnamed_.back(), *key, " ", Trim(line.substr(key->size())), "\n");
-  }
-
-  void NumberUnnamedNodes() {
-    // A file that could not be read has left its number, but no lines.
-    std::set<std::string> taken;
-    for (const auto& [path, file] : snapshot_.files) {
-      if (!path.starts_with(NodesFolder()) || !path.ends_with("/properties"))
-        continue;
-      if (file.error.empty()) return;  // The same nodes are shown by name.
-      taken.emplace(Before(path.substr(NodesFolder().size()), "/"));
-    }
-    // The shell sorts the numbers as text.
-    std::set<std::string> numbers;
-    for (size_t i = 0; numbers.size() < unnamed_.size(); ++i) {
-      if (!taken.contains(Cat(i))) numbers.insert(Cat(i));
-    }
-    auto number = numbers.begin();
-    for (std::string& content : unnamed_) {
-      snapshot_.files[Cat(NodesFolder(), *number++, "/properties")].content =
-          std::move(content);
-      snapshot_.inferred["kfd.kfd.node"] = "the order of the text";
-    }
   }
 
   void CheckNode(std::string_view number, std::string& properties) {
@@ -220,6 +241,7 @@ class Reader {
         properties.erase(at, line.size());
     } else if (version || value("simd_count") == 0 ||
                (value("simd_count") && value("device_id"))) {
+      is_cut_ |= LacksStart(properties) || LacksEnd(properties);
       return;
     }
     snapshot_.gaps.push_back(
@@ -230,17 +252,20 @@ class Reader {
   Snapshot& snapshot_;
   std::optional<std::string> current_;  // The file whose lines come next.
   bool is_fresh_ = false;               // None of them has come yet.
-  std::set<std::string> seen_;
-  std::vector<std::string> unnamed_;
-  std::set<std::string_view> keys_;  // Those of the last unnamed node.
-  bool in_node_ = false;
+  std::map<std::string, std::string_view> seen_;  // Values by file and key.
+  std::string clash_;  // A file that is shown with two different GPUs.
+  UnnamedNodes unnamed_;
+  LineEnd end_ = LineEnd::kInside;  // Of the line that is being read.
+  std::string_view row_;            // The last line, if it was a property.
+  bool is_cut_ = false;
 };
 
 }  // namespace
 
 void ReadShownFiles(Lines lines, Snapshot& snapshot) {
   Reader reader(snapshot);
-  for (const std::string_view line : lines) reader.Read(Trim(line));
+  for (; !lines.empty(); lines = lines.subspan(1))
+    reader.Read(Trim(lines.front()), EndOfFirst(lines));
   reader.Finish();
 }
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstddef>
 #include <cstring>
 #include <map>
@@ -7,6 +8,7 @@
 #include "src/capture/limits.h"
 #include "src/capture/text/nvidia_gpus.h"
 #include "src/capture/text/readers.h"
+#include "src/capture/text/shown_gpus.h"
 #include "src/host/text.h"
 #include "src/target/intel.h"
 #include "src/target/pci_ids.h"
@@ -18,9 +20,106 @@ namespace {
 namespace ze = abi::ze;
 
 struct Row {
-  std::string_view name;
+  std::string name;          // If the line is cut, it ends in "...".
   std::string_view version;  // The device's, in its backend's own form.
+
+  bool is_cut() const { return name.ends_with("..."); }
 };
+
+// The GPUs of one backend in one run of the command, by number.
+using Run = std::map<uint64_t, Row>;
+
+// "PLATFORM, NAME VERSION [DRIVER]"
+Row ReadRow(std::string_view text) {
+  text = After(text, ", ").value_or("");
+  // A name may end in a PCI id such as "[0x56a5]".
+  const size_t driver = text.rfind(" [");
+  const bool is_whole = driver != std::string_view::npos &&
+                        !text.substr(driver).starts_with(" [0x") &&
+                        text.size() > driver + sizeof " [0" - 1;
+  if (is_whole) text = Trim(text.substr(0, driver));
+  const size_t last = text.rfind(' ') + 1;
+  if (!is_whole) return {Cat(text.substr(0, last), "...")};
+  return {std::string(Trim(text.substr(0, last))), text.substr(last)};
+}
+
+std::vector<ShownGpu> GpusOf(const Run& run) {
+  std::vector<ShownGpu> gpus;
+  for (const auto& [number, row] : run) gpus.push_back({.product = row.name});
+  return gpus;
+}
+
+// The run that shows the most. Notes a GPU that only another one shows.
+Run Fullest(const std::vector<Run>& runs, Snapshot& snapshot) {
+  if (runs.empty()) return {};
+  const Run& best = *std::ranges::max_element(runs, {}, [](const Run& run) {
+    return std::pair(run.size(), std::ranges::none_of(run, [](const auto& row) {
+                       return row.second.is_cut();
+                     }));
+  });
+  const std::vector<ShownGpu> kept = GpusOf(best);
+  for (const Run& run : runs) {
+    const std::vector<ShownGpu> gpus = GpusOf(run);
+    if (const ShownGpu* other = FirstUnmatched(gpus, kept)) {
+      NoteSecondMachine(Cat("sycl-ls's runs differ, and the one with ",
+                            other->Describe(), " is left out"),
+                        snapshot);
+      break;
+    }
+  }
+  return best;
+}
+
+bool LacksRows(const Run& run) {
+  return !run.empty() && run.rbegin()->first >= run.size();
+}
+
+// The lines of sycl-ls in a text.
+struct Output {
+  std::map<std::string_view, std::vector<Run>> runs;  // By backend.
+  bool has_rows = false;
+  bool is_cut = false;
+};
+
+Output ReadOutput(Lines lines) {
+  Output output;
+  // With a device selector set the rows have no numbers, and are counted.
+  std::map<std::string_view, uint64_t> counts;
+  bool follows_row = false;
+  for (; !lines.empty(); lines = lines.subspan(1)) {
+    // "[level_zero:gpu][level_zero:0] ...", or at first
+    // "[ext_oneapi_level_zero:gpu:0] ...".
+    const std::string_view line = Trim(lines.front());
+    if (IsBoundary(line)) counts.clear();
+    std::string_view tags = Before(line, " ");
+    const bool has_tag = TakePrefix(tags, "[");
+    TakePrefix(tags, "ext_oneapi_");
+    const std::string_view backend = TakeField(tags, ':');
+    const bool is_row =
+        has_tag && (tags.starts_with("gpu") || tags.starts_with("cpu") ||
+                    tags.starts_with("acc"));
+    if (follows_row && !is_row) {
+      output.is_cut |=
+          IsElision(line) || (has_tag && line.find_first_of(" ]") == line.npos);
+    }
+    follows_row = is_row;
+    if (!is_row) continue;
+    output.has_rows = true;
+    const bool has_text = Contains(line, ", ");
+    output.is_cut |= !has_text || !line.ends_with(']');
+    if (!tags.starts_with("gpu") || !has_text) continue;
+    // Level Zero does not serve the GPUs of other vendors' OpenCL.
+    if (backend == "opencl" && !Contains(line, ", Intel")) continue;
+    const uint64_t number = LeadingNumber(tags.substr(tags.rfind(':') + 1))
+                                .value_or(counts[backend]++);
+    std::vector<Run>& runs = output.runs[backend];
+    if (runs.size() > kMaxDevices) continue;
+    if (runs.empty() || runs.back().contains(number)) runs.emplace_back();
+    if (runs.back().size() <= kMaxDevices)
+      runs.back().emplace(number, ReadRow(line));
+  }
+  return output;
+}
 
 // "12.55.8". Old runtimes show the API's version there, which has two parts.
 std::optional<uint32_t> IpVersionIn(std::string_view text) {
@@ -57,38 +156,11 @@ Answers LevelZeroDevice(const Row& row, Snapshot& snapshot) {
   return answers;
 }
 
-}  // namespace
-
-void ReadSyclLs(Lines lines, Snapshot& snapshot) {
-  // By backend and number, which a second run of the command repeats.
-  std::map<std::string_view, std::map<uint64_t, Row>> backends;
-  bool has_rows = false;
-  for (std::string_view line : lines) {
-    // "[level_zero:gpu][level_zero:0] PLATFORM, NAME VERSION [DRIVER]", or at
-    // first "[ext_oneapi_level_zero:gpu:0]".
-    line = Trim(line);
-    const std::optional<std::string_view> text = After(line, ", ");
-    std::string_view tags = Before(line, "] ");
-    if (!text || !TakePrefix(tags, "[")) continue;
-    TakePrefix(tags, "ext_oneapi_");
-    const std::string_view backend = TakeField(tags, ':');
-    has_rows |= tags.starts_with("gpu") || tags.starts_with("cpu");
-    const size_t driver = text->rfind(" [");
-    if (!tags.starts_with("gpu")) continue;
-    Row row{Trim(text->substr(0, driver))};
-    if (const size_t space = row.name.rfind(' ');
-        driver != std::string_view::npos && space != std::string_view::npos) {
-      row = {Trim(row.name.substr(0, space)), row.name.substr(space + 1)};
-    }
-    std::map<uint64_t, Row>& rows = backends[backend];
-    if (rows.size() <= kMaxDevices) {
-      rows.emplace(
-          ParseNumber(tags.substr(tags.rfind(':') + 1)).value_or(rows.size()),
-          row);
-    }
-  }
-
-  for (const auto& [number, row] : backends["level_zero"]) {
+void WriteLevelZero(const Run& run, Snapshot& snapshot) {
+  for (const auto& [number, row] : run) {
+    // The name of a GPU with no known architecture stands for its target, which
+    // a fragment must not.
+    if (row.is_cut() && !IntelIpVersionFromProductName(row.name)) continue;
     Listing& listing = AddLibrary(snapshot, ze::kLibrary);
     for (const char* start :
          {ze::kInitDrivers.name, ze::kInit.name, ze::kDriverGet.name}) {
@@ -96,17 +168,57 @@ void ReadSyclLs(Lines lines, Snapshot& snapshot) {
     }
     listing.devices.push_back(LevelZeroDevice(row, snapshot));
   }
+}
+
+// What nvidia-smi has shown is kept.
+void WriteOrCompareCuda(const Run& run, Snapshot& snapshot) {
+  if (snapshot.libraries.contains(abi::cuda::kLibrary.id)) {
+    const std::vector<ShownGpu> gpus = GpusOf(run);
+    if (const ShownGpu* other = FirstUnmatched(gpus, GpusOfCuda(snapshot))) {
+      NoteSecondMachine(Cat("sycl-ls shows ", other->Describe(),
+                            ", which nvidia-smi lacks and which is left out"),
+                        snapshot);
+    }
+    return;
+  }
   std::vector<NvidiaGpu> gpus;
-  for (const auto& [number, row] : backends["cuda"]) {
+  for (const auto& [number, row] : run) {
     gpus.push_back(
         {.name = row.name, .capability = ParseCapability(row.version)});
   }
-  if (!gpus.empty() && !snapshot.libraries.contains(abi::cuda::kLibrary.id))
-    WriteCuda(gpus, snapshot);
-  if (!backends["hip"].empty() && !snapshot.libraries.contains("hsa")) {
+  if (!gpus.empty()) WriteCuda(gpus, snapshot);
+}
+
+}  // namespace
+
+void ReadSyclLs(Lines lines, Snapshot& snapshot) {
+  Output output = ReadOutput(lines);
+  const Run level_zero = Fullest(output.runs["level_zero"], snapshot);
+  const Run cuda = Fullest(output.runs["cuda"], snapshot);
+  WriteLevelZero(level_zero, snapshot);
+  WriteOrCompareCuda(cuda, snapshot);
+
+  size_t under_opencl = 0;
+  for (const Run& run : output.runs["opencl"])
+    under_opencl = std::max(under_opencl, run.size());
+  if (output.is_cut || LacksRows(level_zero) || LacksRows(cuda) ||
+      std::ranges::any_of(
+          level_zero, [](const auto& row) { return row.second.is_cut(); })) {
+    snapshot.gaps.emplace_back(
+        "sycl-ls's output is not whole, so GPUs may be missing; all of "
+        "`sycl-ls` would show them");
+  } else if (under_opencl > level_zero.size() && !level_zero.empty()) {
+    snapshot.gaps.push_back(
+        Cat("sycl-ls shows ", under_opencl, " Intel GPUs under OpenCL and ",
+            level_zero.size(),
+            " under Level Zero, whose list is read; `lspci -nnk` would show "
+            "what is installed"));
+  }
+  if (!output.runs["hip"].empty() && !snapshot.libraries.contains("hsa")) {
     snapshot.gaps.emplace_back(
         "sycl-ls shows AMD GPUs, which only `rocminfo` describes");
-  } else if (has_rows && gpus.empty() && backends["level_zero"].empty()) {
+  } else if (output.has_rows && level_zero.empty() &&
+             (cuda.empty() || under_opencl > 0)) {
     snapshot.gaps.emplace_back(
         "sycl-ls shows no Level Zero GPU; `lspci -nnk` would show what is "
         "installed");

@@ -1,0 +1,142 @@
+#include "src/capture/text/nvidia_fields.h"
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "src/capture/text/lines.h"
+#include "src/host/text.h"
+#include "src/target/scan.h"
+
+namespace gputwin {
+namespace {
+
+constexpr std::string_view kBrands[] = {"NVIDIA ", "Tesla ", "GeForce ",
+                                        "Quadro ", "GRID "};
+
+bool Has(std::span<const std::string_view> cells, std::string_view name) {
+  return std::ranges::count(cells, name) > 0;
+}
+
+}  // namespace
+
+std::vector<std::string_view> Cells(std::string_view line, char separator) {
+  std::vector<std::string_view> cells;
+  while (!line.empty()) cells.push_back(Trim(TakeField(line, separator)));
+  return cells;
+}
+
+std::string_view Known(std::string_view value) {
+  return value == "N/A" || value.starts_with('[') || value == "ERR!" ? ""
+                                                                     : value;
+}
+
+std::optional<bool> Enabled(std::string_view value) {
+  if (value != "Enabled" && value != "Disabled") return std::nullopt;
+  return value == "Enabled";
+}
+
+bool IsCsvHeader(std::span<const std::string_view> cells) {
+  const auto has = [cells](std::string_view name) { return Has(cells, name); };
+  // Many tables have a column called "name".
+  return has("compute_cap") || has("pci.bus_id") || has("pci.device_id") ||
+         (has("name") && (has("driver_version") || has("uuid") ||
+                          has("index") || has("memory.total [MiB]")));
+}
+
+bool ListsNoGpus(std::span<const std::string_view> columns) {
+  return Has(columns, "pid") || Has(columns, "retired_pages.address");
+}
+
+std::string_view FieldName(std::string_view column) {
+  column = Before(column, " [");
+  TakePrefix(column, "gpu_");
+  return column == "bus_id" ? "pci.bus_id" : column;
+}
+
+std::string_view FieldOfQueryLabel(std::string_view section,
+                                   std::string_view label) {
+  constexpr std::string_view kFields[][3] = {
+      {"", "Product Name", "name"},
+      {"", "GPU UUID", "uuid"},
+      {"PCI", "Device Id", "pci.device_id"},
+      {"PCI", "Sub System Id", "pci.sub_device_id"},
+      {"MIG Mode", "Current", "mig.mode.current"},
+      {"Driver Model", "Current", "driver_model.current"},
+      {"FB Memory Usage", "Total", "memory.total"}};
+  // A vGPU's licence has a "Product Name" too.
+  if (section.ends_with("Licensed Product")) return "";
+  for (const auto& [own_section, own_label, field] : kFields) {
+    if (label == own_label && (own_section.empty() || own_section == section))
+      return field;
+  }
+  return "";
+}
+
+void SetField(std::string_view field, std::string_view value, NvidiaGpu& gpu) {
+  const auto set = [field](std::string_view name, auto& member, auto read) {
+    if (field == name && !member) member = read;
+  };
+  if (field == "name" && gpu.name.empty()) gpu.name = value;
+  if (field == "uuid" && gpu.uuid.empty()) gpu.uuid = value;
+  set("index", gpu.index, ParseNumber(value));
+  set("pci.bus_id", gpu.location, PciLocation::Parse(value));
+  set("pci.device_id", gpu.pci_ids, ParseNumber(value, 16));
+  set("pci.sub_device_id", gpu.subsystem_ids, ParseNumber(value, 16));
+  set("memory.total", gpu.memory_mib, LeadingNumber(value));
+  set("compute_cap", gpu.capability, ParseCapability(value));
+  set("mig.mode.current", gpu.mig, Enabled(value));
+}
+
+bool TellsOfGpu(const NvidiaGpu& gpu) {
+  return gpu.capability || gpu.location || gpu.uuid.starts_with("GPU-") ||
+         gpu.pci_ids ||
+         std::ranges::any_of(
+             kBrands,
+             [&](auto brand) { return gpu.name.starts_with(brand); }) ||
+         CapabilityOfName(gpu.name);
+}
+
+bool IsFragment(std::string_view field, std::string_view value) {
+  constexpr size_t kUuidSize = 40;
+  if (field == "uuid") return value.size() < kUuidSize;
+  if (field == "pci.device_id" || field == "pci.sub_device_id")
+    return value.size() < sizeof "0x220410DE" - 1;
+  if (field == "pci.bus_id") return !PciLocation::Parse(value);
+  if (field == "compute_cap") return !ParseCapability(value);
+  // No GPU that nvidia-smi serves has less than 512 MiB.
+  if (field == "memory.total")
+    return !value.ends_with("MiB") && ParseNumber(value).value_or(0) < 512;
+  if (field == "driver_version")
+    return !Contains(value, ".") || value.size() - value.rfind('.') < 3;
+  return false;
+}
+
+bool IsStartOfCell(std::string_view cell, std::string_view above) {
+  return TakePrefix(above, cell) && !above.empty() && !IsDigits(above);
+}
+
+bool IsStartOfName(std::string_view cell) {
+  return !cell.empty() && std::ranges::any_of(kBrands, [cell](auto brand) {
+    return brand.starts_with(cell) || cell.starts_with(brand);
+  });
+}
+
+bool IsWholeName(std::string_view name, std::optional<uint64_t> capability,
+                 const std::set<std::string>& other_names) {
+  const bool is_shown = other_names.contains(std::string(name));
+  const auto longer = other_names.upper_bound(std::string(name));
+  const bool starts_another =
+      longer != other_names.end() && longer->starts_with(name);
+  if (is_shown && !starts_another) return true;
+  if (!is_shown && starts_another && (*longer)[name.size()] != ' ')
+    return false;
+  const std::optional<uint64_t> whole = CapabilityOfName(name);
+  const std::optional<uint64_t> cut = CapabilityOfName(Cat(name, "..."));
+  if (whole) return whole == cut || whole == capability;
+  // A product that the table lacks still has a model's number.
+  return !cut && capability &&
+         (name.ends_with(" Device") ||
+          std::ranges::any_of(name, absl::ascii_isdigit));
+}
+
+}  // namespace gputwin
