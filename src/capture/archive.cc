@@ -15,6 +15,15 @@ namespace {
 
 using Kind = FileRecord::Kind;
 
+constexpr size_t kTarBlock = 512;
+
+bool IsTarHeader(std::string_view bytes) {
+  constexpr size_t kMagicAt = 257;
+  return bytes.size() > kMagicAt &&
+         bytes.substr(kMagicAt).starts_with("ustar") &&
+         bytes.substr(0, kTarBlock).find('\0') != std::string_view::npos;
+}
+
 // Windows' own zip tools separate names with backslashes.
 std::string AbsolutePath(std::string_view name) {
   std::string path;
@@ -75,6 +84,44 @@ bool AddFolders(std::string_view path, StringMap<FileRecord>& files,
   }
 }
 
+// libarchive takes a tar that stops between two members for a whole one, and
+// does not look past the blocks of zeros with which a tar ends.
+absl::Status CheckEndOfTar(const ArchiveReader& reader, std::string_view bytes,
+                           std::string_view last_path) {
+  if ((archive_format(reader.get()) & ARCHIVE_FORMAT_BASE_MASK) !=
+      ARCHIVE_FORMAT_TAR) {
+    return absl::OkStatus();
+  }
+  const size_t end = std::min<size_t>(
+      archive_read_header_position(reader.get()), bytes.size());
+  if (bytes.size() - end < kTarBlock) {
+    return absl::DataLossError(
+        Printable(Cat("damaged archive near byte ", end, " after ", last_path,
+                      ": it is cut short, since tar's end mark is missing")));
+  }
+  for (size_t at = end; at < bytes.size(); at += kTarBlock) {
+    if (!IsTarHeader(bytes.substr(at))) continue;
+    return absl::DataLossError(
+        Cat("damaged archive near byte ", at,
+            ": more members follow tar's end mark; if two archives were "
+            "joined, give one of them"));
+  }
+  return absl::OkStatus();
+}
+
+// Whether a member would replace one of the same name that tells of another
+// GPU, as when a second machine was appended.
+bool ReplacesGpu(std::string_view path, const FileRecord& record,
+                 const StringMap<FileRecord>& files) {
+  const auto old = files.find(path);
+  return old != files.end() && old->second.kind == Kind::kFile &&
+         record.kind == Kind::kFile && old->second.content != record.content &&
+         !old->second.content.empty() &&
+         (BaseName(path) == "device" ||
+          Contains(old->second.content, "simd_count ") ||
+          Contains(old->second.content, "gfx_target_version "));
+}
+
 }  // namespace
 
 absl::StatusOr<std::string> ArchiveReader::ReadEntry(std::string_view place) {
@@ -99,12 +146,8 @@ absl::Status ArchiveReader::Damage(std::string_view place) const {
 }
 
 bool IsArchive(std::string_view bytes) {
-  constexpr size_t kTarBlock = 512;
-  constexpr size_t kTarMagicAt = 257;
   return bytes.starts_with("PK\3\4") || bytes.starts_with("PK\5\6") ||
-         (bytes.size() > kTarMagicAt &&
-          bytes.substr(kTarMagicAt).starts_with("ustar") &&
-          bytes.substr(0, kTarBlock).find('\0') != std::string_view::npos);
+         IsTarHeader(bytes);
 }
 
 absl::StatusOr<StringMap<FileRecord>> ReadArchive(std::string_view bytes) {
@@ -118,7 +161,11 @@ absl::StatusOr<StringMap<FileRecord>> ReadArchive(std::string_view bytes) {
   for (size_t count = 0;; ++count) {
     archive_entry* entry = nullptr;
     const int status = archive_read_next_header(reader.get(), &entry);
-    if (status == ARCHIVE_EOF) return files;
+    if (status == ARCHIVE_EOF) {
+      if (absl::Status end = CheckEndOfTar(reader, bytes, path); !end.ok())
+        return end;
+      return files;
+    }
     // A warning is about a name that is not in this locale's character set.
     if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
       return reader.Damage(path.empty() ? "" : Cat(" after ", path));
@@ -136,6 +183,11 @@ absl::StatusOr<StringMap<FileRecord>> ReadArchive(std::string_view bytes) {
       return OverLimit(kMaxPathDepth, "levels of folders");
     absl::StatusOr<FileRecord> record = ReadRecord(reader, entry, files, path);
     if (!record.ok()) return record.status();
+    if (ReplacesGpu(path, *record, files)) {
+      return absl::InvalidArgumentError(
+          Printable(Cat("it holds more than one machine (.", path,
+                        " is in it twice, and differs); give one of them")));
+    }
     if (!AddFolders(path, files, reader)) return ExpandsTooFar();
     files.insert_or_assign(path, *std::move(record));
   }

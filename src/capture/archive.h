@@ -24,7 +24,8 @@ absl::StatusOr<std::string> Decompress(std::string_view bytes);
 absl::StatusOr<std::string> Gzip(std::string_view bytes);
 
 // The entries by absolute path, with every folder above them. ".." stops at the
-// top. Modes and owners are dropped, since copying does not keep them.
+// top. Modes and owners are dropped, since copying does not keep them. An
+// archive that is cut short is an error, also where no member is.
 absl::StatusOr<StringMap<FileRecord>> ReadArchive(std::string_view bytes);
 
 }  // namespace gputwin

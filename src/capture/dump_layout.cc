@@ -6,8 +6,11 @@
 #include <utility>
 #include <vector>
 
+#include "src/capture/dump_files.h"
 #include "src/capture/places.h"
+#include "src/capture/sweep_files.h"
 #include "src/host/text.h"
+#include "src/target/scan.h"
 
 namespace gputwin {
 namespace {
@@ -15,6 +18,9 @@ namespace {
 // The search gives up on a folder that is no dump, such as a user's home.
 constexpr int kMaxWrappers = 6;
 constexpr size_t kMaxPlaces = 2000;
+
+// A place on the machine, and its folder in the dump.
+using Mounted = StringMap<std::string>::value_type;
 
 class Finder {
  public:
@@ -102,14 +108,63 @@ class Finder {
     return PciLocation::Parse(BaseName(folder));
   }
 
-  bool Mount(const std::string& place, const std::string& folder) {
-    const auto [mount, is_new] = layout_.mounts.emplace(place, folder);
-    if (!is_new && status_.ok()) {
-      status_ = absl::InvalidArgumentError(
-          Printable(Cat("it holds more than one machine (.",
-                        mount->second.substr(top_.size()), " and .",
-                        folder.substr(top_.size()), "); give one of them")));
+  // The files that a sweep finds at `place`, if only `mount` is mounted.
+  StringMap<std::string> FilesAt(const std::string& place,
+                                 const Mounted& mount) const {
+    Snapshot snapshot;
+    SweepFiles(*NewMountedFiles(files_, {.mounts = {mount}}), snapshot);
+    StringMap<std::string> contents;
+    for (const auto& [path, file] : snapshot.files) {
+      // A copy may have a folder where the machine has the link.
+      std::string_view below = path;
+      std::string real =
+          TakePrefix(below, kKfdLink) ? Cat(kKfdFolder, below) : path;
+      if (real.starts_with(place + "/") &&
+          file.kind == FileRecord::Kind::kFile && file.error.empty()) {
+        contents.emplace(std::move(real), file.content);
+      }
     }
+    return contents;
+  }
+
+  // Whether nothing is lost when `shown` hides what `hidden` has at its place.
+  bool Covers(const Mounted& shown, const Mounted& hidden) const {
+    if (!shown.first.starts_with(Cat(kPciDevices, "/"))) {
+      return std::ranges::includes(FilesAt(shown.first, shown),
+                                   FilesAt(shown.first, hidden));
+    }
+    // A card and its render node lead to one device, whose sensors may have
+    // changed between the two copies.
+    const std::unique_ptr<FileSystem> files =
+        NewMountedFiles(files_, {.mounts = {hidden}});
+    const auto agrees = [&](const char* name, std::string_view key) {
+      const std::string own = Content(shown.second + name);
+      const std::string other = files->Read(shown.first + name).value_or("");
+      const std::string_view a = ValueAfter(own, key).value_or("");
+      const std::string_view b = ValueAfter(other, key).value_or("");
+      return a.empty() || b.empty() || a == b;
+    };
+    return agrees("/device", "") && agrees("/unique_id", "") &&
+           agrees("/uevent", "PCI_ID=");
+  }
+
+  // Of two folders for one place the first is read, and of two that overlap the
+  // inner one. What the other has there must be a copy.
+  bool Mount(const std::string& place, const std::string& folder) {
+    const Mounted added(place, folder);
+    for (const Mounted& old : layout_.mounts) {
+      const bool is_inner = place.starts_with(old.first + "/");
+      const bool is_hidden =
+          old.first == place || old.first.starts_with(place + "/");
+      if (!status_.ok() || (!is_inner && !is_hidden) ||
+          (is_inner ? Covers(added, old) : Covers(old, added))) {
+        continue;
+      }
+      status_ = absl::InvalidArgumentError(Printable(Cat(
+          "it holds more than one machine (.", old.second.substr(top_.size()),
+          " and .", folder.substr(top_.size()), "); give one of them")));
+    }
+    layout_.mounts.insert(added);
     return true;
   }
 
@@ -139,9 +194,7 @@ class Finder {
     if (Contains(Content(folder + "/version"), "NVRM version"))
       return Mount(kNvidiaFolder, folder);
     if (const std::optional<PciLocation> location = PciDeviceAt(folder)) {
-      // A card and its render node lead to the same device.
-      layout_.mounts.emplace(Cat(kPciDevices, "/", location->ToString()),
-                             folder);
+      Mount(Cat(kPciDevices, "/", location->ToString()), folder);
       return !Content(folder + "/class").starts_with("0x06");  // A bridge.
     }
     return false;

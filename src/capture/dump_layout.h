@@ -22,7 +22,7 @@ struct DumpLayout {
 // for a root, /sys, any level of KFD down to one node, PCI devices and
 // /proc/driver/nvidia. It follows no link and enters nothing that it has
 // recognised. The layout is empty if it finds none of them; two machines in one
-// dump are an error.
+// dump are an error, but two copies of one are not.
 absl::StatusOr<DumpLayout> FindDumpLayout(const FileSystem& files,
                                           const std::string& top);
 

@@ -11,6 +11,7 @@ from tools.testing import harness
 
 KFD = "sys/devices/virtual/kfd/kfd"
 BOTH = "gfx90a\ngfx1030\n"
+NODES = {1: b"gfx_target_version 90010\n", 2: b"gfx_target_version 100300\n"}
 
 
 def tar_of(entries):
@@ -109,8 +110,83 @@ class DumpsTest(harness.TestCase):
         self.assertIn("damaged", self.refusal(lzma.compress(tar_of(node))[:-40]))
         self.assertRegex(self.refusal(self.capture()[:900]), r"line \d+")
         self.assertIn("only links", self.refusal(tar_of({"kfd/kfd": "../../x"})))
-        two = {f"{name}/{path}": text for name in "ab" for path, text in node.items()}
-        self.assertIn("more than one machine", self.refusal(tar_of(two)))
+
+    def test_an_archive_cut_anywhere_is_refused_or_whole(self):
+        nodes = {f"nodes/{n}/properties": text for n, text in NODES.items()}
+        zipped = io.BytesIO()
+        with zipfile.ZipFile(zipped, "w") as archive:
+            for name, text in nodes.items():
+                archive.writestr(name, text)
+        whole = zipped.getvalue()
+        cuts = [whole[:size] for size in range(4, len(whole), 7)]
+        cuts.append(whole[: whole.rindex(b"PK\3\4")])
+        for cut in cuts:
+            result = self.arch(self.saved(cut))
+            self.assertIn((result.returncode, result.stdout), [(0, BOTH), (2, "")])
+        for size in range(512, 2049, 512):
+            cut = tar_of(nodes)[:size]
+            self.assertIn("damaged archive", self.refusal(cut))
+            self.assertIn("damaged archive", self.refusal(gzip.compress(cut)))
+        # One block of zeros is enough for an end mark.
+        self.assertEqual(self.output(self.arch(self.saved(tar_of(nodes)[:2560]))), BOTH)
+
+    def test_two_machines_are_refused_and_two_copies_are_not(self):
+        slot = b"PCI_CLASS=30000\nPCI_SLOT_NAME=0000:03:00.0\nPCI_ID=1002:"
+        node = "nodes/1/properties"
+        for first, second, content, other in (
+            (f"a/{node}", f"b/{node}", NODES[1], NODES[2]),
+            (f"a/{KFD}/topology/{node}", f"b/{node}", NODES[1], NODES[2]),
+            (f"a/{node}", f"b/c/d/{KFD}/topology/{node}", NODES[1], NODES[2]),
+            (node, f"./{node}", NODES[1], NODES[2]),
+            ("a/uevent", "b/uevent", slot + b"744C\n", slot + b"73BF\n"),
+        ):
+            with self.subTest(first=first, second=second):
+                two = tar_of({first: content, second: other})
+                self.assertIn("more than one machine", self.refusal(two))
+                copies = self.saved(tar_of({first: content, second: content}))
+                result = harness.gputwin("info", f"--machine={copies}")
+                self.assertEqual(self.output(result).count("gfx"), 1)
+                self.assertEqual(result.stderr, "")
+        joined = tar_of({node: NODES[1]}) + tar_of({node: NODES[2]})
+        self.assertIn("two archives", self.refusal(joined))
+
+    def assert_told(self, machine, words):
+        """Each command lists the gfx1030, and says what else was lost."""
+        for command in ("arch", "info", "doctor"):
+            result = harness.gputwin(command, f"--machine={machine}")
+            self.assertIn("gfx1030", self.output(result))
+            self.assertIn(words, result.stdout + result.stderr)
+
+    def test_a_lost_node_is_told(self):
+        node = self.root / KFD / "topology/nodes/1"
+        for lose, words in (
+            ((node / "properties").unlink, "1/properties: not recorded"),
+            (lambda: shutil.rmtree(node), "has no node 1"),
+        ):
+            lose()
+            self.assert_told(self.root, words)
+            self.assert_told(
+                shutil.make_archive(self.tmp / "a", "zip", self.root), words
+            )
+            self.assert_told(self.saved(self.capture()), words)
+
+    def test_a_report_beside_a_dump_or_a_capture_is_told_if_it_differs(self):
+        other = b"GPU 0: Tesla T4 (UUID: GPU-1)\n"
+        words = "is not read, and shows other GPUs (sm_75)"
+        capture = self.capture()
+        self.assert_told(self.saved(tar_of({"a.json": capture, "b": other})), words)
+        self.assert_told(self.saved(other + capture), words)
+        (self.root / "same.txt").write_text("Name: gfx90a\n")
+        self.assertEqual(self.arch(self.root).stderr, "")
+        (self.root / "other.txt").write_bytes(other)
+        self.assert_told(self.root, words)
+        self.assert_told(shutil.make_archive(self.tmp / "a", "tar", self.root), words)
+        (self.root / "other.txt").write_bytes(gzip.compress(tar_of({"b": other})))
+        self.assert_told(self.root, words)
+
+    def test_each_report_of_an_archive_has_its_own_end(self):
+        reports = {"a": b"index, name\n0, NVIDIA A10", "b": b"Name: gfx1030\n"}
+        self.assert_told(self.saved(tar_of(reports)), "NVIDIA A10...")
 
     def test_limits(self):
         nested = b"text"

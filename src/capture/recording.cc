@@ -1,6 +1,8 @@
 #include "src/capture/recording.h"
 
+#include <algorithm>
 #include <utility>
+#include <vector>
 
 #include "src/capture/archive.h"
 #include "src/capture/dump_files.h"
@@ -9,6 +11,7 @@
 #include "src/capture/limits.h"
 #include "src/capture/sweep_files.h"
 #include "src/capture/text/pasted_text.h"
+#include "src/capture/unread_reports.h"
 #include "src/host/decode_text.h"
 #include "src/host/errors.h"
 #include "src/host/local_files.h"
@@ -30,12 +33,29 @@ constexpr char kNoDump[] =
 
 absl::Status NoDump() { return absl::InvalidArgumentError(kNoDump); }
 
+// They are opened no deeper than a compressed tar.
+UnreadReports NewUnreadReports(size_t layers) {
+  return UnreadReports([layers](std::string_view bytes) {
+    return Parse(bytes, std::max(layers, kMaxLayers - 2));
+  });
+}
+
+absl::StatusOr<Snapshot> WithGapsFor(const UnreadReports& unread,
+                                     absl::StatusOr<Snapshot> snapshot) {
+  if (!snapshot.ok()) return snapshot;
+  for (std::string& gap : unread.Gaps(*snapshot))
+    snapshot->gaps.push_back(std::move(gap));
+  return snapshot;
+}
+
 // An archive with no dump in it: a capture or reports, packed to be attached.
 absl::StatusOr<Snapshot> ParseAttachments(const StringMap<FileRecord>& entries,
                                           size_t layers) {
   constexpr size_t kMaxAttachments = 64;
   const StringMap<FileRecord>::value_type* machine = nullptr;
-  std::string reports;
+  std::vector<std::string> names;
+  std::vector<std::string> reports;
+  size_t size = 0;
   size_t count = 0;
   for (const auto& entry : entries) {
     const auto& [path, file] = entry;
@@ -44,25 +64,29 @@ absl::StatusOr<Snapshot> ParseAttachments(const StringMap<FileRecord>& entries,
     if (++count > kMaxAttachments) return NoDump();
     if (!IsCompressed(file.content) && !IsArchive(file.content) &&
         !Contains(file.content, kCaptureFormat)) {
-      if (reports.size() + file.content.size() > kMaxTextSize)
+      size += file.content.size();
+      if (size > kMaxTextSize)
         return OverLimit(kMaxTextSize >> 20, "MiB of text");
-      Append(reports, DecodeText(file.content), "\n");
-    } else if (machine != nullptr) {
+      names.push_back(path.substr(1));
+      reports.push_back(DecodeText(file.content));
+    } else if (machine == nullptr) {
+      machine = &entry;
+    } else if (machine->second.content != file.content) {
       return absl::InvalidArgumentError(
           Printable(Cat("it holds more than one machine (.", machine->first,
                         " and .", path, "); give one of them")));
-    } else {
-      machine = &entry;
     }
   }
   if (machine == nullptr) {
-    absl::StatusOr<Snapshot> snapshot = ParsePastedText(reports);
+    absl::StatusOr<Snapshot> snapshot = ParsePastedTexts(reports);
     return absl::IsInvalidArgument(snapshot.status()) ? NoDump() : snapshot;
   }
   absl::StatusOr<Snapshot> snapshot = Parse(machine->second.content, layers);
   if (!snapshot.ok())
     return Within(machine->first.substr(1), snapshot.status());
-  return snapshot;
+  UnreadReports unread = NewUnreadReports(layers);
+  for (size_t i = 0; i < reports.size(); ++i) unread.Add(names[i], reports[i]);
+  return WithGapsFor(unread, std::move(snapshot));
 }
 
 absl::StatusOr<Snapshot> ParseArchive(std::string_view bytes, size_t layers) {
@@ -72,11 +96,13 @@ absl::StatusOr<Snapshot> ParseArchive(std::string_view bytes, size_t layers) {
       FindDumpLayout(*NewArchiveFiles(*entries), "");
   if (!layout.ok()) return layout.status();
   if (layout->mounts.empty()) return ParseAttachments(*entries, layers);
+  UnreadReports unread = NewUnreadReports(layers);
+  unread.AddBeside(*NewArchiveFiles(*entries), "", *layout);
   const StringMap<FileRecord> placed =
       MoveIntoPlace(*std::move(entries), *layout);
   Snapshot snapshot{.partial = true};
   SweepFiles(*NewArchiveFiles(placed), snapshot);
-  return snapshot;
+  return WithGapsFor(unread, std::move(snapshot));
 }
 
 absl::StatusOr<Snapshot> ParseText(std::string_view bytes) {
@@ -88,14 +114,17 @@ absl::StatusOr<Snapshot> ParseText(std::string_view bytes) {
   const size_t name = text.find(Cat("\"", kCaptureFormat, "\""));
   const size_t open = text.find('{');
   if (open < name && name != std::string::npos) {
+    UnreadReports unread(ParsePastedText);
+    unread.Add("the text before the capture", text.substr(0, open));
     // Blank what stands around it, such as a fence, and keep its line numbers.
     for (size_t i = 0; i < open; ++i) text[i] = text[i] == '\n' ? '\n' : ' ';
     const size_t close = text.rfind('}');
     if (close != std::string::npos &&
         text.find('"', close) == std::string::npos) {
+      unread.Add("the text after the capture", text.substr(close + 1));
       text.resize(close + 1);
     }
-    return ParseCapture(text);
+    return WithGapsFor(unread, ParseCapture(text));
   }
   absl::StatusOr<Snapshot> snapshot = ParsePastedText(text);
   if (!snapshot.ok() && Trim(text).starts_with('{')) return ParseCapture(text);
@@ -121,8 +150,16 @@ absl::StatusOr<Recording> ReadFolder(std::string path) {
         LocalFiles().List(path);
     return names.ok() ? NoDump() : names.status();
   }
-  return Recording{{.partial = true},
-                   NewMountedFiles(LocalFiles(), *std::move(layout))};
+  UnreadReports unread = NewUnreadReports(0);
+  unread.AddBeside(LocalFiles(), path, *layout);
+  Recording recording{{.partial = true},
+                      NewMountedFiles(LocalFiles(), *std::move(layout))};
+  if (!unread.empty()) {
+    Snapshot swept;
+    SweepFiles(*recording.files, swept);
+    recording.snapshot.gaps = unread.Gaps(swept);
+  }
+  return recording;
 }
 
 absl::StatusOr<Recording> Read(const std::string& path) {
