@@ -102,7 +102,7 @@ void ReadNode(const FileSystem& files, const std::string& nodes,
     report(kPropertyUnreadable, absl::DataLossError("it ends inside a line"),
            Severity::kNote);
   }
-  const KfdProperties properties(*std::move(text));
+  const KfdProperties properties(*text);
   const std::optional<uint64_t> version = properties.Get("gfx_target_version");
   const std::optional<uint64_t> simds = properties.Get("simd_count");
   if (!version && !simds) {

@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "src/host/decode_text.h"
 #include "src/host/text.h"
 #include "src/target/amd.h"
 
@@ -32,15 +32,10 @@ void ReadTarget(std::string_view word, const std::string& place,
 }  // namespace
 
 ProbeResult ParseTargetList(std::string_view text, const std::string& path) {
-  // Targets are ASCII, so this is all the decoding that they need.
-  std::string ascii(text);
-  std::erase_if(ascii, [](char c) { return c == '\0' || (c & 0x80) != 0; });
-  ascii = absl::AsciiStrToLower(
-      absl::StrReplaceAll(ascii, {{"\r\n", "\n"}, {"\r", "\n"}}));
-
+  const std::string lower = absl::AsciiStrToLower(DecodeText(text));
   ProbeResult result{.source = "target_list"};
   size_t number = 0;
-  for (const absl::string_view line : absl::StrSplit(ascii, '\n')) {
+  for (const absl::string_view line : absl::StrSplit(lower, '\n')) {
     ++number;
     bool is_first = true;
     for (const std::string_view word :

@@ -114,6 +114,9 @@ class Invocation {
   void Say(const Finding& finding);
   // Says each finding that is more than a note.
   void SayProblems(std::span<const Finding> findings);
+  // Says what a recording has lost or leaves unsettled, each after `prefix`.
+  void SayGaps(std::span<const std::string> gaps,
+               std::string_view prefix = "") const;
 
  private:
   std::string program_;

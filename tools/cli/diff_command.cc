@@ -25,6 +25,7 @@ absl::StatusOr<int> RunDiff(Invocation& invocation) {
   for (const std::optional<std::string>& name : names) {
     const auto host = OpenMachine(invocation, name);
     if (!host.ok()) return host.status();
+    invocation.SayGaps((*host)->provenance().gaps, name.value_or("") + ": ");
     machines.push_back(Summarise(**host, invocation.timeout()));
   }
 

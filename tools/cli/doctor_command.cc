@@ -66,7 +66,7 @@ absl::StatusOr<int> RunDoctor(Invocation& invocation) {
                    : invocation.Has("markdown")
                        ? DoctorMarkdown(report, VersionLine())
                        : DoctorText(report, invocation.UsesColour()));
-  for (const std::string& gap : inventory.provenance.gaps) invocation.Say(gap);
+  invocation.SayGaps(inventory.provenance.gaps);
   if (!all_read) return kExitBadInput;
   return report.Problems() == 0 ? kExitYes : kExitNo;
 }

@@ -24,6 +24,7 @@ absl::StatusOr<int> RunRocminfo(Invocation& invocation) {
   Inventory inventory = HsaView(**host, invocation.timeout());
   inventory.platform = ReadPlatform(**host, inventory.findings);
   invocation.SayProblems(inventory.findings);
+  invocation.SayGaps(inventory.provenance.gaps);
   // The original colours its status lines even in a pipe.
   const bool colour = !invocation.system().environment().Get("NO_COLOR");
   const bool failed = inventory.Source("hsa")->Find("runtime-error") != nullptr;
@@ -40,6 +41,7 @@ absl::StatusOr<int> RunOffloadDeviceInfo(Invocation& invocation) {
   if (!host.ok()) return host.status();
   const Inventory inventory = OffloadView(**host, invocation.timeout());
   invocation.SayProblems(inventory.findings);
+  invocation.SayGaps(inventory.provenance.gaps);
   invocation.Print(invocation.Has("json") ? InfoJson(inventory)
                                           : OffloadDeviceInfo(inventory));
   return kExitYes;

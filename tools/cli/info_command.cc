@@ -33,7 +33,7 @@ absl::StatusOr<int> RunInfo(Invocation& invocation) {
     invocation.Print(text);
   }
   invocation.SayProblems(inventory.findings);
-  for (const std::string& gap : inventory.provenance.gaps) invocation.Say(gap);
+  invocation.SayGaps(inventory.provenance.gaps);
   if (!inventory.devices.empty()) return kExitYes;
   const Absence absence = ExplainAbsence(**host, inventory, {}, {});
   for (const std::string& reason : absence.reasons) invocation.Say(reason);

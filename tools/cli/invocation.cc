@@ -50,6 +50,11 @@ void Invocation::Say(const Finding& finding) {
           finding.message, " [", finding.code, "]"));
 }
 
+void Invocation::SayGaps(std::span<const std::string> gaps,
+                         std::string_view prefix) const {
+  for (const std::string& gap : gaps) Say(Cat(prefix, gap));
+}
+
 void Invocation::SayProblems(std::span<const Finding> findings) {
   for (const Finding& finding : findings) {
     if (finding.severity != Severity::kNote) Say(finding);

@@ -23,6 +23,7 @@ void AddMachine(Invocation& invocation, const std::string& name,
                 const Inventory& inventory, MachineGpus& found) {
   const std::string subject = name.empty() ? "this machine" : name;
   invocation.SayProblems(inventory.findings);
+  invocation.SayGaps(inventory.provenance.gaps, subject + ": ");
   if (inventory.devices.empty()) {
     invocation.Say(Cat(subject, ": no GPU found"));
     found.has_machine_without_gpu = true;

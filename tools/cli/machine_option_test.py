@@ -47,6 +47,23 @@ class MachineOptionTest(harness.TestCase):
             self.assertEqual(self.output(result), target)
             self.assertIn(note, result.stderr)
 
+    def test_every_command_says_what_a_recording_has_lost(self):
+        cut = self.tmp / "cut.txt"
+        cut.write_text(T4.replace("GPU 0", "GPU 1"))
+        for command in [
+            *([GPUTWIN, name] for name in ["arch", "info", "doctor", "targets"]),
+            [GPUTWIN, "diff", "t4"],
+            [GPUTWIN, "run", cut, "true"],
+            [self.tool("llvm-offload-device-info")],
+        ]:
+            result = harness.run(*command, env={"GPUTWIN_MACHINE": cut})
+            self.assertIn("1 of at least 2 NVIDIA GPUs", result.stderr, command)
+
+    def test_a_state_that_only_nvidia_smi_shows_is_inferred(self):
+        listing = self.output(gputwin("info", "--all", "--machine=-", stdin=T4))
+        for fact in ["usable", "visible"]:
+            self.assertRegex(listing, rf"\b{fact} +yes .*inferred")
+
     def test_the_words_after_a_command_are_its_own(self):
         words = ["--help", "--version", "--fault=x", "--", "-h"]
         result = gputwin("run", "h100", "--env=A=b", "printf", "%s\\n", *words)

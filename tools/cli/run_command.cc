@@ -67,6 +67,7 @@ absl::StatusOr<int> RunRun(Invocation& invocation) {
     if (absl::Status status = CheckFault(fault); !status.ok()) return status;
   }
   const Snapshot machine = ToSnapshot(*std::move(recording));
+  invocation.SayGaps(machine.gaps);
 
   const std::optional<std::string> isolation = invocation.Value("isolation");
   RunOptions options{

@@ -79,7 +79,11 @@ class Reader {
           Answer::Status(failure_->status);
     } else if (!gpus.empty() || says_none_) {
       WriteNvml(gpus, snapshot);
-      if (!gpus.empty()) WriteCuda(gpus, snapshot);
+      if (!gpus.empty()) {
+        WriteCuda(gpus, snapshot);
+        for (const char* state : {"cuda.usable", "cuda.visible"})
+          snapshot.inferred[state] = "nvidia-smi, which does not ask CUDA";
+      }
     } else if (shows_start) {
       AddLibrary(snapshot, nvml::kLibrary).answers[nvml::kInit.name] =
           Answer::Status(abi::kSuccess);
