@@ -201,6 +201,11 @@ TEST(CutRocminfoTest, AgentsThatRanTogetherAreTold) {
   }
 }
 
+TEST(CutRocminfoTest, LastAgentThatStopsInItsPoolsIsTold) {
+  EXPECT_THAT(OutcomeOf("Agent 1\n Name: gfx90a\n Pool Info:\n*** Done ***\n"),
+              FieldsAre("gfx90a", HasSubstr("not whole")));
+}
+
 TEST(CutSyclLsTest, OtherBackendShowsALostGpu) {
   EXPECT_THAT(
       OutcomeOf("[opencl:gpu:0] OpenCL, Intel(R) Arc(TM) A770 OpenCL 3.0 [23]\n"

@@ -260,6 +260,9 @@ class Reader {
   }
 
   void EndRun() {
+    // An agent's section goes on after its pools.
+    is_broken_ |=
+        Has(hsa::kIteratePools.name) && !labels_.contains("ISA Info:");
     for (Answers& agent : run_.devices) {
       const auto name = agent.find(AgentKey("NAME"));
       if (agent.contains(Query(hsa::kIsaGetInfo.name, 0, "NAME")) ||
