@@ -13,6 +13,7 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
+using ::testing::Key;
 using ::testing::Pair;
 using ::testing::SizeIs;
 
@@ -210,6 +211,7 @@ TEST(NvidiaSmiTest, MarksAnInferredTargetAndKeepsAnUnknownGpu) {
   EXPECT_FALSE(gpus[1].contains("cuDeviceGetAttribute:75"));
   EXPECT_THAT(snapshot.inferred,
               ElementsAre(Pair("cuda.target", "the product name"),
+                          Key("cuda.usable"), Key("cuda.visible"),
                           Pair("nvml.target", "the product name")));
   EXPECT_THAT(snapshot.gaps, ElementsAre(HasSubstr("compute_cap")));
 }
@@ -223,7 +225,8 @@ TEST(NvidiaSmiTest, JoinsViewsAndTakesColumnsFromTheCommand) {
   EXPECT_EQ(
       Devices(snapshot, "nvml")[0].at("nvmlDeviceGetCudaComputeCapability"),
       Answer::Number(1200));
-  EXPECT_THAT(snapshot.inferred, IsEmpty());
+  EXPECT_THAT(snapshot.inferred,
+              ElementsAre(Key("cuda.usable"), Key("cuda.visible")));
 }
 
 TEST(NvidiaSmiTest, CutNameGivesNoTarget) {

@@ -70,17 +70,10 @@ std::string Conclusion(const DoctorReport& report) {
       problems == 0
           ? "No problem found"
           : Cat(problems, problems == 1 ? " problem" : " problems", " found");
-  text += report.inventory.provenance.partial
-              ? " in what is recorded. 'gputwin capture -o FILE' on the "
-                "machine records all.\n"
-              : ".\n";
-  // What a recording has lost is no fault of the machine, so no rule tells it.
-  for (const Finding& finding : report.inventory.findings) {
-    if (finding.code == "not-recorded" && finding.severity != Severity::kNote)
-      Append(text, Printable(Cat(finding.subject, ": ", finding.message)),
-             ".\n");
-  }
-  return text;
+  return text + (report.inventory.provenance.partial
+                     ? " in what is recorded. 'gputwin capture -o FILE' on the "
+                       "machine records all.\n"
+                     : ".\n");
 }
 
 std::string CodeBlock(const std::string& text) {

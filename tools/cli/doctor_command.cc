@@ -66,6 +66,11 @@ absl::StatusOr<int> RunDoctor(Invocation& invocation) {
                    : invocation.Has("markdown")
                        ? DoctorMarkdown(report, VersionLine())
                        : DoctorText(report, invocation.UsesColour()));
+  // What a recording has lost is no fault of the machine, so no rule tells it.
+  for (const Finding& finding : inventory.findings) {
+    if (finding.code == "not-recorded" && finding.severity != Severity::kNote)
+      invocation.Say(finding);
+  }
   invocation.SayGaps(inventory.provenance.gaps);
   if (!all_read) return kExitBadInput;
   return report.Problems() == 0 ? kExitYes : kExitNo;
