@@ -105,11 +105,13 @@ void ReplaceRealCopies(const DynamicLoader& loader,
                        const abi::LibraryNames& library, const Change& change,
                        Changes& real) {
   std::set<std::string> folders;
-  // Each name is searched for alone, or some would hide the others.
-  for (const std::string_view& name : library.files) {
-    for (const std::string& found :
-         loader.Find({&name, 1}, library.part_of_rocm)
-             .value_or(std::vector<std::string>())) {
+  // The search leaves out the bare name where it finds a versioned one.
+  const auto bare = std::ranges::find_if(
+      library.files,
+      [](std::string_view name) { return name.ends_with(".so"); });
+  for (const auto names : {library.files, std::span(bare, 1)}) {
+    for (const std::string& found : loader.Find(names, library.part_of_rocm)
+                                        .value_or(std::vector<std::string>())) {
       // A Python package's copy is part of a program, not of the machine.
       if (Contains(found, "/_rocm_sdk_")) continue;
       if (const auto file = RealPath(found)) real[*file] = change;

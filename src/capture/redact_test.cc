@@ -161,7 +161,9 @@ TEST(RedactTest, KeepsWhatADiagnosisNeeds) {
                              "`GLIBCXX_3.4.30' not found"},
                             {"/usr/lib/wsl/lib/libcuda.so.1",
                              "libnuma.so.1: cannot open shared object file: No "
-                             "such file or directory"}}}}}};
+                             "such file or directory"}},
+            .mapped_files = {
+                "/opt/rocm/lib/libamdhip64.so.6.3.42134-9a63ab0"}}}}};
   EXPECT_EQ(WriteCapture(Redact(machine)), WriteCapture(machine));
 }
 
@@ -231,6 +233,7 @@ Snapshot MachineWith(Secrets& secrets) {
   const Answers answers = {{"name", Answer::Text(secrets.In("$@$ /opt/$"))}};
   const Listing listing{answers, {answers}, variables};
   return {
+      .inferred = {{"cuda.target", secrets.In("/data/$")}},
       .gaps = {secrets.In("see https://$/$")},
       .host_name = secrets.In("$.$.com"),
       .user = UserRecord{1000, secrets.In("$")},

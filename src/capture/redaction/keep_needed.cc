@@ -111,6 +111,8 @@ void RedactAll(Snapshot& snapshot, Names& names) {
   }
   for (std::string& gap : snapshot.gaps)
     gap = names.InText(RedactAddresses(gap, names));
+  for (auto& [fact, basis] : snapshot.inferred)
+    basis = RedactAddresses(basis, names);
   for (auto& [path, file] : snapshot.files)
     file.content = RedactFile(path, file, user, names);
   RedactKeys(snapshot.files, names);

@@ -106,12 +106,13 @@ bool IsGpuId(std::string_view term) {
          term.find_first_not_of("0123456789/", end) == term.npos;
 }
 
+// ROCm ends a version with a commit: "libamdhip64.so.6.3.42134-9a63ab0".
 bool IsLibraryName(std::string_view name) {
   const size_t suffix = name.find(".so");
   const bool is_shared_object =
       (name.starts_with("lib") || name.starts_with("ld-")) &&
       suffix != name.npos &&
-      name.find_first_not_of("0123456789.", suffix + 3) == name.npos;
+      name.find_first_not_of("0123456789abcdef.-", suffix + 3) == name.npos;
   return (is_shared_object || (name.ends_with(".dll") && IsGpuLibrary(name))) &&
          std::ranges::all_of(name, [](char c) {
            return absl::ascii_isalnum(c) || Contains("-_.+", {&c, 1});

@@ -110,17 +110,15 @@ absl::StatusOr<std::vector<std::string>> Loader::Find(
       (name.ends_with(".so") ? bare : versioned).push_back(name);
   }
   Candidates candidates;
-  const auto add_folders = [&](const std::vector<std::string>& folders) {
-    for (const std::string& folder : folders)
-      candidates.AddFolder(folder, versioned);
-    for (const std::string& folder : folders) {
-      if (candidates.empty()) candidates.AddFolder(folder, bare);
-    }
-  };
   candidates.AddLoaderPlaces(versioned);
   if (candidates.empty()) candidates.AddLoaderPlaces(bare);
-  if (part_of_rocm) add_folders(RocmFolders());
-  if (part_of_rocm && candidates.empty()) add_folders(PipRocmFolders());
+  if (!part_of_rocm) return candidates.Take();
+  const std::vector<std::string> folders = RocmFolders();
+  for (const std::string& folder : folders)
+    candidates.AddFolder(folder, versioned);
+  for (const std::string& folder : folders) {
+    if (candidates.empty()) candidates.AddFolder(folder, bare);
+  }
   return candidates.Take();
 }
 

@@ -59,24 +59,7 @@ Paths PythonPrefixes() {
   return prefixes;
 }
 
-}  // namespace
-
-Paths RocmFolders() {
-  Paths installs = ValuesOf({"ROCM_PATH", "HIP_PATH"});
-  AddVersions("/opt", "rocm", installs);
-  Paths folders;
-  for (const std::string& install : installs) {
-    folders.push_back(install + "/lib");
-    folders.push_back(install + "/lib64");
-    // Newer packages put each release in a folder such as core-7.10.
-    Paths releases;
-    AddVersions(install, "core", releases);
-    for (const std::string& release : releases)
-      folders.push_back(release + "/lib");
-  }
-  return folders;
-}
-
+// Those of AMD's rocm-sdk-core package.
 Paths PipRocmFolders() {
   constexpr std::string_view kPackage = "/_rocm_sdk_core/lib";
   Paths folders;
@@ -94,6 +77,26 @@ Paths PipRocmFolders() {
   std::erase_if(folders, [](const std::string& folder) {
     return access(folder.c_str(), F_OK) != 0;
   });
+  return folders;
+}
+
+}  // namespace
+
+Paths RocmFolders() {
+  Paths installs = ValuesOf({"ROCM_PATH", "HIP_PATH"});
+  AddVersions("/opt", "rocm", installs);
+  Paths folders;
+  for (const std::string& install : installs) {
+    folders.push_back(install + "/lib");
+    folders.push_back(install + "/lib64");
+    // Newer packages put each release in a folder such as core-7.10.
+    Paths releases;
+    AddVersions(install, "core", releases);
+    for (const std::string& release : releases)
+      folders.push_back(release + "/lib");
+  }
+  for (std::string& folder : PipRocmFolders())
+    folders.push_back(std::move(folder));
   return folders;
 }
 

@@ -9,12 +9,9 @@
 namespace gputwin::posix {
 
 // Those of the installs that ROCM_PATH and HIP_PATH name, then of /opt/rocm,
-// then of the others in /opt, newest first. Some may not exist.
+// then of the others in /opt, newest first, and last of those that pip has
+// installed. Some may not exist.
 std::vector<std::string> RocmFolders();
-
-// Those of AMD's rocm-sdk-core package, in the Python environments that are
-// active or on PATH, and in the user's own packages.
-std::vector<std::string> PipRocmFolders();
 
 }  // namespace gputwin::posix
 
