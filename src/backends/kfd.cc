@@ -147,9 +147,10 @@ void ReportMissingNodes(const std::string& nodes,
   std::vector<std::string> holes;
   uint64_t next = 1;
   for (const uint64_t number : numbers) {
-    if (number > next)
+    if (number > next) {
       holes.push_back(number == next + 1 ? Cat(next)
                                          : Cat(next, "-", number - 1));
+    }
     next = number + 1;
   }
   if (holes.empty()) return;

@@ -176,7 +176,7 @@ TEST_P(CutTextTest, EverySuffixOfLines) {
 TEST_P(CutTextTest, LinesLostInTheMiddle) {
   const std::string& text = GetParam().text;
   const std::vector<size_t> starts = LineStarts();
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
   for (int round = 0; round < 40; ++round) {
     const size_t a = starts[random() % starts.size()];
     const size_t b = starts[random() % starts.size()];

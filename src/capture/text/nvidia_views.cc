@@ -192,9 +192,10 @@ std::string LossOf(const std::vector<NvidiaView>& views, size_t found) {
     is_cut |= view.is_cut;
     is_selection |= view.is_selection;
   }
-  if (least > found)
+  if (least > found) {
     return Cat("the text shows ", found, " of at least ", least,
                " NVIDIA GPUs");
+  }
   if (has_all || (!is_cut && !is_selection)) return "";
   return Cat(is_cut ? "nvidia-smi's output is not whole"
                     : "nvidia-smi was not asked for every GPU",
