@@ -23,12 +23,13 @@ _WINDOWS_LIBRARIES = [_flags(_LINK, ["-ladvapi32", "-lbcrypt", "-ldbghelp"])]
 _LINUX_LIBRARIES = [_flags(_LINK, ["-ldl", "-lpthread"])]
 
 # Tuned for start-up time: no relocations to apply, and no library to load that is not called.
+# The C++ library's debug data is left out, since `run` may copy these files.
 def _release_flags():
     return [
         _flags(_COMPILE, ["-O2", "-ffunction-sections", "-fdata-sections"]),
         _flags(_COMPILE, ["-fno-pie"], expand_if_not_available = "pic"),
         _flags(_LINK_PROGRAM, ["-no-pie"]),
-        _flags(_LINK, ["-Wl,--gc-sections,--as-needed,-O1,--hash-style=gnu,-z,relro,-z,noseparate-code,-z,noexecstack"]),
+        _flags(_LINK, ["-Wl,--gc-sections,--as-needed,--strip-debug,-O1,--hash-style=gnu,-z,relro,-z,noseparate-code,-z,noexecstack"]),
     ]
 
 def _windows_flags():
