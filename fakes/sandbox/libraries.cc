@@ -101,7 +101,7 @@ absl::Status WriteLibrary(const fake::Api& api, const LibraryRecord& record,
   return absl::OkStatus();
 }
 
-void ReplaceRealCopies(const DynamicLoader& loader,
+void ReplaceRealCopies(const DynamicLoader& loader, const std::string& fakes,
                        const abi::LibraryNames& library, const Change& change,
                        Changes& real) {
   std::set<std::string> folders;
@@ -114,7 +114,11 @@ void ReplaceRealCopies(const DynamicLoader& loader,
                                         .value_or(std::vector<std::string>())) {
       // A Python package's copy is part of a program, not of the machine.
       if (Contains(found, "/_rocm_sdk_")) continue;
-      if (const auto file = RealPath(found)) real[*file] = change;
+      // Inside another run, the name leads to a fake, which this run needs too.
+      if (const auto file = RealPath(found);
+          file && file != RealPath(Cat(fakes, "/", BaseName(*file)))) {
+        real[*file] = change;
+      }
       folders.emplace(DirName(found));
     }
   }
@@ -152,7 +156,7 @@ absl::Status WriteLibraries(const Snapshot& machine, const std::string& fakes,
   for (const fake::Api* api : fake::Apis()) {
     const auto found = machine.libraries.find(api->library.id);
     if (found == machine.libraries.end() || found->second.candidates.empty()) {
-      ReplaceRealCopies(system->loader(), api->library, {}, real);
+      ReplaceRealCopies(system->loader(), fakes, api->library, {}, real);
       continue;
     }
     const std::string soname = Soname(*api, found->second);
@@ -164,7 +168,7 @@ absl::Status WriteLibraries(const Snapshot& machine, const std::string& fakes,
     }
     tree.Link(Cat(kLibraryFolder, "/", Unversioned(soname)), soname);
     const Change link{Change::Kind::kLink, tree.top() + path};
-    ReplaceRealCopies(system->loader(), api->library, link, real);
+    ReplaceRealCopies(system->loader(), fakes, api->library, link, real);
     const std::string folder = UsualFolder(*api, found->second);
     changes[Cat(folder, "/", soname)] = link;
     changes[Cat(folder, "/", Unversioned(soname))] = link;

@@ -72,10 +72,11 @@ class ProcessTest(simulated.TestCase):
         self.assertEqual(self.lines(result, 1), [])
         self.assertEqual(result.stderr.count("not installed"), 5, result.stderr)
 
-    def test_inside_a_preloaded_run(self):
-        outer = [harness.GPUTWIN, "run", "--isolation=preload", "mixed", "--"]
-        result = harness.run(*outer, *self.command("t4"), "offload-arch")
-        self.assertEqual((self.lines(result), result.stderr), (["sm_75"], ""))
+    def test_inside_another_run(self):
+        for isolation in ["namespace", "preload"]:
+            outer = [harness.GPUTWIN, "run", f"--isolation={isolation}", "mixed", "--"]
+            result = harness.run(*outer, *self.command("t4"), "offload-arch")
+            self.assertEqual((self.lines(result), result.stderr), (["sm_75"], ""))
 
     def test_a_real_library_on_the_search_path(self):
         source = self.tmp / "real.c"
