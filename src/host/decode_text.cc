@@ -2,6 +2,7 @@
 
 #include <utf8.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <iterator>
 #include <utility>
@@ -32,7 +33,10 @@ std::string DecodeText(std::string_view bytes) {
   std::string text = bytes.starts_with("\xff\xfe")   ? FromUtf16(bytes, 1)
                      : bytes.starts_with("\xfe\xff") ? FromUtf16(bytes, 0)
                                                      : std::string(bytes);
-  if (!utf8::is_valid(text.begin(), text.end())) {
+  // The kernel's files are ASCII, and a large machine has thousands.
+  const auto ascii_end = std::ranges::find_if(
+      text, [](char c) { return static_cast<uint8_t>(c) >= 0x80; });
+  if (!utf8::is_valid(ascii_end, text.end())) {
     std::string valid;
     utf8::unchecked::replace_invalid(text.begin(), text.end(),
                                      std::back_inserter(valid));
