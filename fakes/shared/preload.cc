@@ -7,6 +7,7 @@
 #include <array>
 #include <climits>
 #include <cstdlib>
+#include <cstring>
 
 #include "fakes/shared/dispatch.h"
 #include "fakes/shared/protocol.h"
@@ -49,7 +50,7 @@ const char* Redirect(const char* path, Path& buffer) {
   size_t size = top.copy(buffer.data(), top.size());
   for (const char* next = path; *next != '\0'; ++next) {
     if (size + 1 == buffer.size()) return path;
-    if (std::string_view(next).starts_with("/./")) {
+    if (strncmp(next, "/./", 3) == 0) {
       ++next;
     } else if (*next != '/' || next[1] != '/') {
       buffer[size++] = *next;
