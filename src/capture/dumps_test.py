@@ -174,12 +174,15 @@ class DumpsTest(harness.TestCase):
         other = b"GPU 0: Tesla T4 (UUID: GPU-1)\n"
         words = "is not read, and shows other GPUs (sm_75)"
         capture = self.capture()
-        self.assert_told(self.saved(tar_of({"a.json": capture, "b": other})), words)
-        self.assert_told(self.saved(other + capture), words)
+        archive = self.saved(tar_of({"a.json": capture, "b": other}))
+        self.assert_told(archive, f"./b {words}")
+        pasted = self.saved(other + capture)
+        self.assert_told(pasted, f"the text before the capture {words}")
+        self.assertNotIn("./the text", self.arch(pasted).stderr)
         (self.root / "same.txt").write_text("Name: gfx90a\n")
         self.assertEqual(self.arch(self.root).stderr, "")
         (self.root / "other.txt").write_bytes(other)
-        self.assert_told(self.root, words)
+        self.assert_told(self.root, f"./other.txt {words}")
         self.assert_told(shutil.make_archive(self.tmp / "a", "tar", self.root), words)
         (self.root / "other.txt").write_bytes(gzip.compress(tar_of({"b": other})))
         self.assert_told(self.root, words)

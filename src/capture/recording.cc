@@ -67,7 +67,7 @@ absl::StatusOr<Snapshot> ParseAttachments(const StringMap<FileRecord>& entries,
       size += file.content.size();
       if (size > kMaxTextSize)
         return OverLimit(kMaxTextSize >> 20, "MiB of text");
-      names.push_back(path.substr(1));
+      names.push_back("." + path);
       reports.push_back(DecodeText(file.content));
     } else if (machine == nullptr) {
       machine = &entry;

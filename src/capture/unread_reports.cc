@@ -41,7 +41,7 @@ void UnreadReports::AddBeside(const FileSystem& files, const std::string& top,
         continue;
       }
       if (++count > kMaxReports) return;
-      Add(path.substr(top.size() + 1), files.Read(path).value_or(""));
+      Add("." + path.substr(top.size()), files.Read(path).value_or(""));
     }
   }
 }
@@ -54,9 +54,8 @@ std::vector<std::string> UnreadReports::Gaps(const Snapshot& machine) const {
     std::vector<std::string> others;
     std::ranges::set_difference(targets, known, std::back_inserter(others));
     if (others.empty()) continue;
-    // Redaction knows a file's name only as a path.
     gaps.push_back(
-        Printable(Cat("./", name, " is not read, and shows other GPUs (",
+        Printable(Cat(name, " is not read, and shows other GPUs (",
                       Join(others, ", "), "); give it on its own to read it")));
   }
   return gaps;

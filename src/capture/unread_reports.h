@@ -24,7 +24,8 @@ class UnreadReports {
 
   explicit UnreadReports(Parser parse) : parse_(std::move(parse)) {}
 
-  // Takes any bytes, and passes over what the parser refuses.
+  // Takes any bytes, and passes over what the parser refuses. A file's `name`
+  // starts with "./", since redaction knows it only as a path.
   void Add(std::string_view name, std::string_view bytes);
   // Adds the files in the folders that wrap a dump, and in its root. `top` is
   // as for FindDumpLayout.
