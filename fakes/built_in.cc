@@ -5,7 +5,8 @@
 #include "absl/strings/ascii.h"
 #include "fakes/builder/gpu_models.h"
 #include "fakes/machine_builder.h"
-#include "src/host/text.h"
+#include "src/base/text.h"
+#include "src/host/absl_text.h"
 
 namespace gputwin {
 namespace {

@@ -8,7 +8,7 @@
 #include "src/abi/hip.h"
 #include "src/abi/hsa.h"
 #include "src/abi/nvml.h"
-#include "src/host/text.h"
+#include "src/base/text.h"
 #include "src/snapshot/symbols.h"
 
 namespace gputwin {
@@ -18,7 +18,7 @@ constexpr int kSigsegv = 11;
 
 // Takes ":NUMBER" off the end of `text`. PCI addresses in paths have colons
 // too.
-std::optional<uint64_t> TakeNumber(std::string_view& text) {
+std::optional<uint64_t> TakeLastNumber(std::string_view& text) {
   const size_t colon = text.rfind(':');
   if (colon == std::string_view::npos) return std::nullopt;
   const std::string_view digits = text.substr(colon + 1);
@@ -107,7 +107,7 @@ absl::Status FileDenied(std::string_view path, Snapshot& snapshot) {
 }
 
 absl::Status FileTruncated(std::string_view path, Snapshot& snapshot) {
-  const std::optional<uint64_t> size = TakeNumber(path);
+  const std::optional<uint64_t> size = TakeLastNumber(path);
   const absl::StatusOr<std::string> key = FindFile(path, snapshot);
   if (!key.ok()) return key.status();
   const auto found = snapshot.files.find(*key);
@@ -244,7 +244,7 @@ absl::Status SymbolMissing(std::string_view name, Snapshot& snapshot) {
 }
 
 absl::Status CallFails(std::string_view name, Snapshot& snapshot) {
-  const std::optional<uint64_t> status = TakeNumber(name);
+  const std::optional<uint64_t> status = TakeLastNumber(name);
   const absl::StatusOr<Installed> library = FindFunction(name, snapshot);
   if (!library.ok()) return library.status();
   if (status == 0 || status > INT32_MAX)

@@ -6,7 +6,7 @@
 
 #include "fakes/builder/plan.h"
 #include "fakes/runtimes/runtime.h"
-#include "src/host/text.h"
+#include "src/base/text.h"
 #include "src/target/amd.h"
 
 namespace gputwin {

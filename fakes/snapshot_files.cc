@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "src/base/text.h"
 #include "src/host/errors.h"
 #include "src/host/resolve_path.h"
-#include "src/host/text.h"
 
 namespace gputwin {
 namespace {

@@ -3,7 +3,7 @@
 #include "src/abi/hip.h"
 
 #include "fakes/builder/plan.h"
-#include "src/host/text.h"
+#include "src/base/text.h"
 
 namespace gputwin::builder {
 namespace {
@@ -22,7 +22,7 @@ constexpr KnownError kErrors[] = {
 };
 
 std::string UuidDigits(const AmdNode& node) {
-  return Cat(absl::Hex(node.unique_id(), absl::kZeroPad16));
+  return HexDigits(node.unique_id(), 16);
 }
 
 std::string Properties(const AmdNode& node, hip::Layout layout) {

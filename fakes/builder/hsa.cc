@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "fakes/builder/plan.h"
-#include "src/host/text.h"
+#include "src/base/text.h"
 #include "src/target/amd.h"
 
 namespace gputwin::builder {
@@ -159,8 +159,7 @@ Answers GpuAgent(const AmdNode& node, bool with_generic_isa) {
 
 void Identify(const AmdNode& node, size_t number, Answers& agent) {
   const Values values = {
-      {"UUID", Answer::Text(
-                   Cat("GPU-", absl::Hex(node.unique_id(), absl::kZeroPad16)))},
+      {"UUID", Answer::Text(Cat("GPU-", HexDigits(node.unique_id(), 16)))},
       {"NODE", N(number)},
       {"DRIVER_NODE_ID", N(number)},
       {"BDFID", N(node.location())},

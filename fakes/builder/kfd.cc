@@ -3,7 +3,7 @@
 #include <charconv>
 
 #include "fakes/builder/plan.h"
-#include "src/host/text.h"
+#include "src/base/text.h"
 
 namespace gputwin::builder {
 namespace {

@@ -9,7 +9,7 @@
 #include "src/abi/cuda.h"
 #include "src/abi/cuda_extras.h"
 #include "src/abi/nvml.h"
-#include "src/host/text.h"
+#include "src/base/text.h"
 #include "src/visibility/visibility.h"
 
 namespace gputwin::builder {

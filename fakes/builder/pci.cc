@@ -2,7 +2,7 @@
 
 #include "absl/strings/ascii.h"
 #include "fakes/builder/plan.h"
-#include "src/host/text.h"
+#include "src/base/text.h"
 #include "src/target/pci_ids.h"
 
 namespace gputwin::builder {
@@ -29,19 +29,18 @@ void AddCard(const Card& card, Snapshot& snapshot) {
       Cat("devices/pci", address.substr(0, address.rfind(':')), "/", address);
   const std::string folder = Cat("/sys/", place, "/");
   const std::string_view driver = DriverOf(model);
-  const std::string vendor =
-      Cat(absl::Hex(PciIdOfVendor(model.vendor), absl::kZeroPad4));
-  const std::string device = Cat(absl::Hex(model.device_id, absl::kZeroPad4));
+  const std::string vendor = HexDigits(PciIdOfVendor(model.vendor), 4);
+  const std::string device = HexDigits(model.device_id, 4);
   AddLink(snapshot, "/sys/bus/pci/devices/" + address, "../../../" + place);
   AddFile(snapshot, folder + "vendor", Cat("0x", vendor, "\n"));
   AddFile(snapshot, folder + "device", Cat("0x", device, "\n"));
   AddFile(snapshot, folder + "class",
-          Cat("0x", absl::Hex(ClassOf(model), absl::kZeroPad6), "\n"));
+          Cat("0x", HexDigits(ClassOf(model), 6), "\n"));
   AddFile(snapshot, folder + "numa_node", "0\n");
   AddFile(
       snapshot, folder + "uevent",
       Cat("DRIVER=", driver,
-          absl::AsciiStrToUpper(Cat("\nPCI_CLASS=", absl::Hex(ClassOf(model)),
+          absl::AsciiStrToUpper(Cat("\nPCI_CLASS=", HexDigits(ClassOf(model)),
                                     "\nPCI_ID=", vendor, ":", device)),
           "\nPCI_SLOT_NAME=", address, "\n"));
   AddLink(snapshot, folder + "driver",

@@ -11,9 +11,9 @@
 #include "fakes/shared/codec.h"
 #include "fakes/shared/protocol.h"
 #include "src/abi/hip.h"
+#include "src/base/text.h"
 #include "src/host/local_files.h"
 #include "src/host/system_host.h"
-#include "src/host/text.h"
 #include "src/snapshot/symbols.h"
 
 namespace gputwin::sandbox {

@@ -7,10 +7,10 @@
 
 #include "fakes/shared/protocol.h"
 #include "fakes/snapshot_files.h"
+#include "src/base/text.h"
 #include "src/host/errors.h"
 #include "src/host/local_files.h"
 #include "src/host/resolve_path.h"
-#include "src/host/text.h"
 
 namespace gputwin::sandbox {
 namespace {

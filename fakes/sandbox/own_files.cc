@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "fakes/sandbox/namespace.h"
+#include "src/base/text.h"
 #include "src/host/local_files.h"
-#include "src/host/text.h"
 
 namespace gputwin::sandbox {
 namespace {

@@ -13,8 +13,8 @@
 #include "fakes/sandbox/process.h"
 #include "fakes/shared/protocol.h"
 #include "src/abi/variables.h"
+#include "src/base/text.h"
 #include "src/host/local_files.h"
-#include "src/host/text.h"
 
 namespace gputwin {
 namespace sandbox {

@@ -8,8 +8,8 @@
 #include <cerrno>
 #include <climits>
 
+#include "src/base/text.h"
 #include "src/host/errors.h"
-#include "src/host/text.h"
 
 namespace gputwin::sandbox {
 namespace {

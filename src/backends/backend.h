@@ -26,10 +26,7 @@ struct BackendOptions {
   HipApiVersion hip_api_version = HipApiVersion::kAuto;
 };
 
-// The code of a note that a property could not be read, and is left unknown.
-inline constexpr char kPropertyUnreadable[] = "property-unreadable";
-
-// Whether a result has any finding but those.
+// Whether a result has any finding but notes that a property is unknown.
 bool HasFault(const ProbeResult& result);
 
 class RuntimeSession;

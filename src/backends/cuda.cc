@@ -4,7 +4,7 @@
 
 #include "src/backends/nvidia.h"
 #include "src/backends/runtime_session.h"
-#include "src/host/text.h"
+#include "src/base/text.h"
 
 namespace gputwin {
 namespace {
@@ -37,17 +37,17 @@ constexpr NumberAttribute kNumbers[] = {
 void ReportStartFailure(RuntimeSession& session, int status) {
   Finding failure = session.Failure(cuda::kInit.name, status);
   if (status == cuda::kNoDevice) {
-    failure.code = "runtime-no-device";
+    failure.code = code::kRuntimeNoDevice;
     failure.severity = Severity::kNote;
     session.ReportAnswered();
   } else if (status == cuda::kStubLibrary) {
     // The toolkit's stub fails every call, cuGetErrorString too.
-    failure.code = "cuda-stub";
+    failure.code = code::kCudaStub;
     failure.message = Cat(
         "the library is the toolkit's stub, not a driver (error ", status, ")");
     failure.severity = Severity::kNote;
   } else if (status == cuda::kDriverMismatch) {
-    failure.code = "driver-mismatch";
+    failure.code = code::kDriverMismatch;
   }
   session.Report(failure);
 }

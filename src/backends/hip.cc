@@ -6,7 +6,7 @@
 #include "src/abi/hip.h"
 
 #include "src/backends/runtime_session.h"
-#include "src/host/text.h"
+#include "src/base/text.h"
 #include "src/target/amd.h"
 
 namespace gputwin {
@@ -91,7 +91,7 @@ std::optional<Device> AskProperties(RuntimeSession& session, int index,
     absl::StatusOr<Device> gpu = ReadProperties(buffer, layout);
     if (gpu.ok()) return *std::move(gpu);
     session.Report(Finding{
-        "runtime-bad-answer", function.name,
+        code::kRuntimeBadAnswer, function.name,
         Cat("gcnArchName of device ", index, ": ", gpu.status().message(),
             "; the runtime may use another layout")});
   }
@@ -126,7 +126,7 @@ void AskHip(RuntimeSession& session) {
       status != abi::kSuccess) {
     Finding failure = session.Failure(hip::kGetDeviceCount.name, status);
     if (status == hip::kNoDevice) {
-      failure.code = "runtime-no-device";
+      failure.code = code::kRuntimeNoDevice;
       failure.severity = Severity::kNote;
       session.ReportAnswered();
     }

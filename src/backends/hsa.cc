@@ -7,7 +7,7 @@
 
 #include "absl/strings/ascii.h"
 #include "src/backends/runtime_session.h"
-#include "src/host/text.h"
+#include "src/base/text.h"
 #include "src/target/amd.h"
 
 namespace gputwin {
@@ -142,7 +142,7 @@ Device ToGpu(RuntimeSession& session, Facts agent) {
     facts.Set(fact::kXnack, target->xnack);
   } else {
     session.Report(
-        Finding{"runtime-bad-answer", hsa::kAgentGetInfo.name,
+        Finding{code::kRuntimeBadAnswer, hsa::kAgentGetInfo.name,
                 Cat("a GPU agent's name: ", target.status().message())});
   }
   if (const auto product = facts.Text("hsa.product_name"); product != "")

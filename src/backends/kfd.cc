@@ -6,8 +6,8 @@
 #include "src/backends/backend.h"
 #include "src/backends/kfd_details.h"
 #include "src/backends/sysfs.h"
+#include "src/base/text.h"
 #include "src/host/errors.h"
-#include "src/host/text.h"
 #include "src/target/amd.h"
 #include "src/target/pci_ids.h"
 
@@ -15,7 +15,6 @@ namespace gputwin {
 namespace {
 
 constexpr uint64_t kCapabilitySramecc = 1 << 26;
-constexpr char kNotRecorded[] = "not-recorded";
 
 // Sets the target, or says why there is none.
 absl::Status NameGpu(uint64_t version, std::optional<uint64_t> device_id,
@@ -44,7 +43,7 @@ void Identify(const KfdProperties& properties, Device& gpu) {
               FormatPciLocation(properties.Get("domain"), *location));
   }
   if (const uint64_t id = properties.Get("unique_id").value_or(0); id != 0) {
-    facts.Set(fact::kUuid, Cat("GPU-", absl::Hex(id, absl::kZeroPad16)));
+    facts.Set(fact::kUuid, Cat("GPU-", HexDigits(id, 16)));
   }
   facts.Set(fact::kRenderMinor, properties.Get("drm_render_minor"));
 
@@ -78,7 +77,7 @@ void ReadNode(const FileSystem& files, const std::string& nodes,
               ProbeResult& result) {
   const std::string node = Cat(nodes, "/", number);
   const std::string path = node + "/properties";
-  const auto report = [&](const char* code, const absl::Status& error,
+  const auto report = [&](FindingCode code, const absl::Status& error,
                           Severity severity) {
     result.findings.push_back(
         {code, path, std::string(error.message()), severity});
@@ -89,25 +88,25 @@ void ReadNode(const FileSystem& files, const std::string& nodes,
     if (error == "ENOTDIR") return;  // A stray file with a number for a name.
     if (error.empty()) {
       return report(
-          kNotRecorded,
+          code::kNotRecorded,
           absl::DataLossError("not recorded, so a GPU may be missing"),
           Severity::kWarning);
     }
     // EPERM is how a scheduler or a container keeps other jobs' GPUs away.
-    return report("kfd-node-unreadable", text.status(),
+    return report(code::kKfdNodeUnreadable, text.status(),
                   error == "EPERM" ? Severity::kNote : Severity::kWarning);
   }
 
   if (DropCutIdentity(*text)) {
-    report(kPropertyUnreadable, absl::DataLossError("it ends inside a line"),
-           Severity::kNote);
+    report(code::kPropertyUnreadable,
+           absl::DataLossError("it ends inside a line"), Severity::kNote);
   }
   const KfdProperties properties(*text);
   const std::optional<uint64_t> version = properties.Get("gfx_target_version");
   const std::optional<uint64_t> simds = properties.Get("simd_count");
   if (!version && !simds) {
     return report(
-        "kfd-node-malformed",
+        code::kKfdNodeMalformed,
         absl::DataLossError("it has neither gfx_target_version nor simd_count"),
         Severity::kWarning);
   }
@@ -122,7 +121,7 @@ void ReadNode(const FileSystem& files, const std::string& nodes,
     if (const absl::Status named =
             NameGpu(version.value_or(0), device_id, device.facts);
         !named.ok()) {
-      report("kfd-node-unnamed", named, Severity::kWarning);
+      report(code::kKfdNodeUnnamed, named, Severity::kWarning);
     }
     Identify(properties, device);
   }
@@ -155,7 +154,7 @@ void ReportMissingNodes(const std::string& nodes,
   }
   if (holes.empty()) return;
   result.findings.push_back(
-      {kNotRecorded, nodes,
+      {code::kNotRecorded, nodes,
        Cat("the recording has no node ", Join(holes, ", "),
            ", so GPUs may be missing")});
 }

@@ -1,12 +1,12 @@
 #include "src/backends/kfd_details.h"
 
+#include "src/base/text.h"
 #include "src/host/errors.h"
-#include "src/host/text.h"
 
 namespace gputwin {
 namespace {
 
-constexpr std::string_view kCode = "kfd-file-unreadable";
+constexpr std::string_view kCode = code::kKfdFileUnreadable;
 
 // The properties of each numbered entry of a node's subfolder.
 std::vector<KfdProperties> ReadEntries(const FileSystem& files,

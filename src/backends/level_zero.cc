@@ -3,7 +3,8 @@
 #include "src/abi/level_zero.h"
 
 #include "src/backends/runtime_session.h"
-#include "src/host/text.h"
+#include "src/base/printable.h"
+#include "src/base/text.h"
 #include "src/target/intel.h"
 
 namespace gputwin {
@@ -52,7 +53,7 @@ std::optional<std::vector<ze::Handle>> Start(RuntimeSession& session) {
   if (status == abi::kSuccess) return drivers;
   Finding failure = session.Failure(function, status);
   if (status == ze::kUninitialized) {
-    failure = {"runtime-no-device", function,
+    failure = {code::kRuntimeNoDevice, function,
                Cat("no driver found a GPU (", failure.message, ")"),
                Severity::kNote, status};
   }
@@ -97,7 +98,7 @@ void AskDevice(RuntimeSession& session, ze::Handle device, OutBuffer& buffer) {
   } else if (!name.empty()) {
     facts.Set(fact::kTarget, Printable(name));
   } else {
-    session.Report(Finding{"runtime-bad-answer", ze::kGetProperties.name,
+    session.Report(Finding{code::kRuntimeBadAnswer, ze::kGetProperties.name,
                            "a GPU has no name and no known IP version"});
   }
   if (!name.empty()) facts.Set(fact::kProduct, name);

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "src/backends/runtime_session.h"
-#include "src/host/text.h"
+#include "src/base/text.h"
 
 namespace gputwin {
 
@@ -18,7 +18,7 @@ inline void SetComputeCapability(RuntimeSession& session,
     gpu.facts.Set(fact::kTarget, Cat("sm_", major, minor));
   } else {
     session.Report(
-        Finding{"runtime-bad-answer", std::string(function),
+        Finding{code::kRuntimeBadAnswer, std::string(function),
                 Cat(major, ".", minor, " is no compute capability")});
   }
 }

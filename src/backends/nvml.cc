@@ -21,9 +21,9 @@ bool Start(RuntimeSession& session) {
   }
   if (status == abi::kSuccess) return true;
   Finding failure = session.Failure(function, status);
-  if (status == nvml::kVersionMismatch) failure.code = "driver-mismatch";
+  if (status == nvml::kVersionMismatch) failure.code = code::kDriverMismatch;
   if (status == nvml::kDriverNotLoaded) {
-    failure.code = "runtime-no-device";
+    failure.code = code::kRuntimeNoDevice;
     failure.severity = Severity::kNote;
   }
   session.Report(failure);

@@ -6,8 +6,8 @@
 
 #include "src/backends/backend.h"
 #include "src/backends/sysfs.h"
+#include "src/base/text.h"
 #include "src/host/errors.h"
-#include "src/host/text.h"
 #include "src/target/amd.h"
 #include "src/target/pci_ids.h"
 
@@ -70,7 +70,7 @@ class PciFunction {
 
  private:
   void Note(const char* entry, const absl::Status& status) const {
-    ReportUnreadable(folder_ + entry, status, kPropertyUnreadable,
+    ReportUnreadable(folder_ + entry, status, code::kPropertyUnreadable,
                      result_.findings);
   }
 
@@ -147,9 +147,8 @@ void ReadFunction(PciFunction function, const std::string& address,
               Basis::kInferred);
   }
   if (target.empty()) {
-    const std::string id =
-        device_id ? Cat(absl::Hex(*device_id, absl::kZeroPad4)) : "unknown";
-    result.findings.push_back({"pci-gpu-unnamed", function.folder(),
+    const std::string id = device_id ? HexDigits(*device_id, 4) : "unknown";
+    result.findings.push_back({code::kPciGpuUnnamed, function.folder(),
                                Cat("no target is known for the ",
                                    VendorName(*vendor), " device id ", id),
                                Severity::kNote});

@@ -26,7 +26,7 @@ std::span<const Backend> Backends() { return kBackends; }
 
 bool HasFault(const ProbeResult& result) {
   return std::ranges::any_of(result.findings, [](const Finding& finding) {
-    return finding.code != kPropertyUnreadable;
+    return finding.code != code::kPropertyUnreadable;
   });
 }
 

@@ -4,9 +4,9 @@
 
 #include "src/backends/runtime_session.h"
 #include "src/backends/wire.h"
+#include "src/base/text.h"
 #include "src/host/errors.h"
 #include "src/host/records.h"
-#include "src/host/text.h"
 
 namespace gputwin {
 namespace {
@@ -41,9 +41,10 @@ void RunBackend(const DynamicLoader& loader, std::string_view request,
     const absl::StatusOr<std::unique_ptr<Library>> library = loader.Open(path);
     if (!library.ok()) {
       const bool recorded = !IsNotRecorded(library.status());
-      failures.push_back({recorded ? "runtime-load-failed" : "not-recorded",
-                          path, std::string(library.status().message()),
-                          recorded ? Severity::kWarning : Severity::kNote});
+      failures.push_back(
+          {recorded ? code::kRuntimeLoadFailed : code::kNotRecorded, path,
+           std::string(library.status().message()),
+           recorded ? Severity::kWarning : Severity::kNote});
       continue;
     }
     for (Finding& failure : failures) {
@@ -88,18 +89,18 @@ std::optional<Finding> EndingOf(const ProbeOutcome& outcome,
     case ProbeOutcome::Ending::kFinished:
       break;
     case ProbeOutcome::Ending::kCrashed:
-      return Finding{"runtime-crashed", library,
+      return Finding{code::kRuntimeCrashed, library,
                      Cat("crashed with ", SignalName(outcome.code), where)};
     case ProbeOutcome::Ending::kHung:
-      return Finding{"runtime-hung", library,
+      return Finding{code::kRuntimeHung, library,
                      Cat("was still", call.empty() ? " starting" : where,
                          " at the deadline")};
     case ProbeOutcome::Ending::kExited:
-      return Finding{"runtime-exited", library,
+      return Finding{code::kRuntimeExited, library,
                      Cat("called exit(", outcome.code, ")", where)};
     case ProbeOutcome::Ending::kNotStarted:
       return Finding{
-          "probe-not-started", library,
+          code::kProbeNotStarted, library,
           Cat("no process could be started: ",
               OsErrorFromNumber(static_cast<int>(outcome.code)).message())};
   }
@@ -123,17 +124,17 @@ ProbeResult NoLibrary(const Host& host, const Backend& backend,
   const std::string name = LibraryName(host, *backend.library);
   if (error.ok()) {
     return {.state = ProbeResult::State::kAbsent,
-            .findings = {
-                {"runtime-missing", name, "not installed", Severity::kNote}}};
+            .findings = {{code::kRuntimeMissing, name, "not installed",
+                          Severity::kNote}}};
   }
   if (IsNotRecorded(error)) {
-    return {
-        .state = ProbeResult::State::kNotRecorded,
-        .findings = {{"not-recorded", name, "not recorded", Severity::kNote}}};
+    return {.state = ProbeResult::State::kNotRecorded,
+            .findings = {
+                {code::kNotRecorded, name, "not recorded", Severity::kNote}}};
   }
   return {.state = ProbeResult::State::kFailed,
           .findings = {
-              {"runtime-load-failed", name, std::string(error.message())}}};
+              {code::kRuntimeLoadFailed, name, std::string(error.message())}}};
 }
 
 ProbeRequest NewRuntimeRequest(const Backend& backend,
@@ -158,11 +159,11 @@ ProbeResult ResultOfProbe(const Backend& backend, const ProbeOutcome& outcome) {
   // A library that lists nothing has a better explanation than these notes.
   const auto notes = std::ranges::stable_partition(
       result.findings, [](const Finding& finding) {
-        return finding.code != kPropertyUnreadable;
+        return finding.code != code::kPropertyUnreadable;
       });
   if (result.devices.empty()) result.findings.erase(notes.begin(), notes.end());
   const auto unrecorded = [](const Finding& finding) {
-    return finding.code == "not-recorded";
+    return finding.code == code::kNotRecorded;
   };
   if (result.state == ProbeResult::State::kFailed &&
       std::ranges::all_of(result.findings, unrecorded)) {
@@ -171,7 +172,7 @@ ProbeResult ResultOfProbe(const Backend& backend, const ProbeOutcome& outcome) {
   if (const std::string_view printed = Trim(outcome.printed);
       !printed.empty()) {
     result.findings.push_back(
-        {"runtime-printed", library,
+        {code::kRuntimePrinted, library,
          Cat("printed: ", Join(Split(printed.substr(0, 400), "\r\n"), " "))});
   }
   return std::move(result);

@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "src/backends/wire.h"
-#include "src/host/text.h"
+#include "src/base/text.h"
 
 namespace gputwin {
 
@@ -28,25 +28,25 @@ int RuntimeSession::Leave(const char* function, int status) {
 Finding RuntimeSession::Failure(std::string_view function, int status) {
   const std::string subject(function);
   if (status == abi::kNotRecorded)
-    return {"not-recorded", subject, "not recorded", Severity::kNote};
+    return {code::kNotRecorded, subject, "not recorded", Severity::kNote};
   if (status == kMissingSymbol) {
-    return {"runtime-symbol-missing", subject,
+    return {code::kRuntimeSymbolMissing, subject,
             "the library does not export it"};
   }
   // HSA and Level Zero number their errors in hexadecimal.
-  std::string message = status >= 0x1000 ? Cat("error 0x", absl::Hex(status))
+  std::string message = status >= 0x1000 ? Cat("error 0x", HexDigits(status))
                                          : Cat("error ", status);
   if (const char* words =
           explainer_ == nullptr ? nullptr : explainer_(*this, status)) {
     message =
         Cat(std::string_view(words, strnlen(words, 512)), " (", message, ")");
   }
-  return {"runtime-error", subject, message, Severity::kWarning, status};
+  return {code::kRuntimeError, subject, message, Severity::kWarning, status};
 }
 
 bool RuntimeSession::Note(std::string_view function, int status) {
   if (status != abi::kSuccess && status != abi::kNotRecorded) {
-    Report(Finding{kPropertyUnreadable, std::string(function),
+    Report(Finding{code::kPropertyUnreadable, std::string(function),
                    Failure(function, status).message, Severity::kNote});
   }
   return status == abi::kSuccess;
@@ -55,7 +55,7 @@ bool RuntimeSession::Note(std::string_view function, int status) {
 bool RuntimeSession::IsPlausibleCount(std::string_view function,
                                       int64_t count) {
   if (count >= 0 && count <= static_cast<int64_t>(kMaxCount)) return true;
-  Report(Finding{"runtime-bad-answer", std::string(function),
+  Report(Finding{code::kRuntimeBadAnswer, std::string(function),
                  Cat("it counts ", count)});
   return false;
 }
@@ -115,7 +115,7 @@ std::optional<std::string> FormatUuid(std::string_view prefix,
   for (size_t i = 0; i < bytes.size(); ++i) {
     const bool starts_group = i == 4 || i == 6 || i == 8 || i == 10;
     Append(uuid, starts_group ? "-" : "",
-           absl::Hex(static_cast<uint8_t>(bytes[i]), absl::kZeroPad2));
+           HexDigits(static_cast<uint8_t>(bytes[i]), 2));
   }
   return uuid;
 }

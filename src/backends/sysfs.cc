@@ -4,9 +4,9 @@
 
 #include "absl/strings/ascii.h"
 #include "src/backends/backend.h"
+#include "src/base/text.h"
 #include "src/host/decode_text.h"
 #include "src/host/errors.h"
-#include "src/host/text.h"
 
 namespace gputwin {
 
@@ -59,9 +59,9 @@ absl::StatusOr<std::vector<uint64_t>> ListNumbered(const FileSystem& files,
 void ReportUnreadable(const std::string& path, const absl::Status& status,
                       std::string_view code, std::vector<Finding>& findings) {
   if (status.ok() || absl::IsNotFound(status) || IsNotRecorded(status)) return;
-  findings.push_back(
-      {std::string(code), path, std::string(status.message()),
-       code == kPropertyUnreadable ? Severity::kNote : Severity::kWarning});
+  findings.push_back({std::string(code), path, std::string(status.message()),
+                      code == code::kPropertyUnreadable ? Severity::kNote
+                                                        : Severity::kWarning});
 }
 
 std::optional<std::string> ReadAttribute(const FileSystem& files,
@@ -83,7 +83,7 @@ ProbeResult UnlistedFolder(std::string_view name, const std::string& folder,
                                      std::string(error.message()), severity}}};
   };
   if (IsNotRecorded(error)) {
-    return result(ProbeResult::State::kNotRecorded, "not-recorded",
+    return result(ProbeResult::State::kNotRecorded, code::kNotRecorded,
                   Severity::kNote);
   }
   if (absl::IsNotFound(error)) {

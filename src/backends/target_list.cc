@@ -4,8 +4,9 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
+#include "src/base/text.h"
+#include "src/host/absl_text.h"
 #include "src/host/decode_text.h"
-#include "src/host/text.h"
 #include "src/target/amd.h"
 
 namespace gputwin {
@@ -21,7 +22,7 @@ void ReadTarget(std::string_view word, const std::string& place,
   }
   if (FindAmdProcessor(word) != nullptr) return;
   result.findings.push_back(
-      {.code = "target-list-unknown",
+      {.code = code::kTargetListUnknown,
        .subject = place,
        .message = Cat("\"", word.substr(0, 80),
                       well_formed ? "\" is no known target"
@@ -33,7 +34,7 @@ void ReadTarget(std::string_view word, const std::string& place,
 
 ProbeResult ParseTargetList(std::string_view text, const std::string& path) {
   const std::string lower = absl::AsciiStrToLower(DecodeText(text));
-  ProbeResult result{.source = "target_list"};
+  ProbeResult result{.source = source::kTargetList};
   size_t number = 0;
   for (const absl::string_view line : absl::StrSplit(lower, '\n')) {
     ++number;

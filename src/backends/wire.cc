@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "src/base/text.h"
 #include "src/host/records.h"
-#include "src/host/text.h"
 
 namespace gputwin::wire {
 namespace {

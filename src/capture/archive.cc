@@ -6,9 +6,10 @@
 #include <optional>
 #include <utility>
 
+#include "src/base/printable.h"
+#include "src/base/text.h"
 #include "src/capture/archive_reader.h"
 #include "src/capture/limits.h"
-#include "src/host/text.h"
 
 namespace gputwin {
 namespace {

@@ -7,10 +7,10 @@
 
 #include "fakes/simulated_host.h"
 #include "fakes/snapshot_files.h"
+#include "src/base/text.h"
 #include "src/capture/format.h"
 #include "src/capture/recording.h"
 #include "src/capture/sweep.h"
-#include "src/host/text.h"
 
 namespace gputwin {
 namespace {

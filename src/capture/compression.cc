@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "absl/cleanup/cleanup.h"
+#include "src/base/text.h"
 #include "src/capture/archive.h"
 #include "src/capture/archive_reader.h"
 #include "src/capture/limits.h"
-#include "src/host/text.h"
 
 namespace gputwin {
 namespace {

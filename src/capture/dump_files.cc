@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "src/base/text.h"
 #include "src/host/errors.h"
 #include "src/host/resolve_path.h"
 #include "src/host/rooted_files.h"
-#include "src/host/text.h"
 
 namespace gputwin {
 namespace {

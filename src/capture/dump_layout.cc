@@ -6,11 +6,11 @@
 #include <utility>
 #include <vector>
 
+#include "src/base/printable.h"
+#include "src/base/text.h"
 #include "src/capture/dump_files.h"
 #include "src/capture/places.h"
 #include "src/capture/sweep_files.h"
-#include "src/host/text.h"
-#include "src/target/scan.h"
 
 namespace gputwin {
 namespace {
@@ -100,12 +100,12 @@ class Finder {
     });
   }
 
-  std::optional<PciLocation> PciDeviceAt(const std::string& folder) const {
+  std::optional<PciAddress> PciDeviceAt(const std::string& folder) const {
     const std::string uevent = Content(folder + "/uevent");
     if (const auto slot = ValueAfter(uevent, "PCI_SLOT_NAME="))
-      return PciLocation::Parse(*slot);
+      return PciAddress::Parse(*slot);
     if (!Is(FileInfo::Kind::kFile, folder + "/vendor")) return std::nullopt;
-    return PciLocation::Parse(BaseName(folder));
+    return PciAddress::Parse(BaseName(folder));
   }
 
   // The files that a sweep finds at `place`, if only `mount` is mounted.
@@ -193,7 +193,7 @@ class Finder {
     if (HoldsNodes(folder)) return MountKfd("/topology/nodes", folder);
     if (Contains(Content(folder + "/version"), "NVRM version"))
       return Mount(kNvidiaFolder, folder);
-    if (const std::optional<PciLocation> location = PciDeviceAt(folder)) {
+    if (const std::optional<PciAddress> location = PciDeviceAt(folder)) {
       Mount(Cat(kPciDevices, "/", location->ToString()), folder);
       return !Content(folder + "/class").starts_with("0x06");  // A bridge.
     }

@@ -4,7 +4,9 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
-#include "src/host/text.h"
+#include "src/base/printable.h"
+#include "src/base/text.h"
+#include "src/host/absl_text.h"
 
 namespace gputwin {
 namespace {

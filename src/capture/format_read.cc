@@ -3,12 +3,13 @@
 #include <span>
 #include <utility>
 
+#include "src/base/printable.h"
+#include "src/base/text.h"
 #include "src/capture/encoding.h"
 #include "src/capture/format.h"
 #include "src/capture/format_names.h"
 #include "src/capture/json.h"
 #include "src/capture/limits.h"
-#include "src/host/text.h"
 
 namespace gputwin {
 namespace {

@@ -3,9 +3,10 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "src/base/printable.h"
+#include "src/base/text.h"
 #include "src/capture/encoding.h"
 #include "src/capture/limits.h"
-#include "src/host/text.h"
 
 namespace gputwin {
 namespace {

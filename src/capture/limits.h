@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "absl/status/status.h"
-#include "src/host/text.h"
+#include "src/base/text.h"
 
 namespace gputwin {
 

@@ -4,8 +4,8 @@
 #include <gtest/gtest.h>
 
 #include "src/abi/nvml.h"
+#include "src/base/text.h"
 #include "src/capture/recording.h"
-#include "src/host/text.h"
 
 namespace gputwin {
 namespace {

@@ -4,6 +4,8 @@
 #include <utility>
 #include <vector>
 
+#include "src/base/printable.h"
+#include "src/base/text.h"
 #include "src/capture/archive.h"
 #include "src/capture/dump_files.h"
 #include "src/capture/dump_layout.h"
@@ -12,10 +14,10 @@
 #include "src/capture/sweep_files.h"
 #include "src/capture/text/pasted_text.h"
 #include "src/capture/unread_reports.h"
+#include "src/host/absl_text.h"
 #include "src/host/decode_text.h"
 #include "src/host/errors.h"
 #include "src/host/local_files.h"
-#include "src/host/text.h"
 
 namespace gputwin {
 namespace {

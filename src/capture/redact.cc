@@ -6,9 +6,9 @@
 #include "src/abi/cuda.h"
 #include "src/abi/hip.h"
 #include "src/abi/level_zero.h"
+#include "src/base/text.h"
 #include "src/capture/redaction/identifiers.h"
 #include "src/capture/redaction/keep_needed.h"
-#include "src/host/text.h"
 
 namespace gputwin {
 namespace {
@@ -60,8 +60,7 @@ class IdReplacer {
     const std::string_view value = Trim(content);
     if (path.ends_with("/unique_id") && ParseNumber(value, 16) &&
         !value.starts_with("0x")) {
-      const std::string digits =
-          Cat(absl::Hex(*ParseNumber(value, 16), absl::kZeroPad16));
+      const std::string digits = HexDigits(*ParseNumber(value, 16), 16);
       content = ids_.Digits(digits) + "\n";
     } else {
       Text(content);

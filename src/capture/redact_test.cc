@@ -5,9 +5,9 @@
 
 #include <random>
 
+#include "src/base/text.h"
 #include "src/capture/encoding.h"
 #include "src/capture/format.h"
-#include "src/host/text.h"
 
 namespace gputwin {
 namespace {

@@ -5,11 +5,11 @@
 
 #include "src/abi/hsa.h"
 #include "src/abi/variables.h"
+#include "src/base/text.h"
 #include "src/capture/file_recorder.h"
 #include "src/capture/libraries/sweep_libraries.h"
 #include "src/capture/sweep_files.h"
 #include "src/host/errors.h"
-#include "src/host/text.h"
 
 namespace gputwin {
 namespace {

@@ -4,11 +4,11 @@
 #include <set>
 #include <span>
 
+#include "src/base/text.h"
 #include "src/capture/file_recorder.h"
 #include "src/capture/places.h"
 #include "src/host/errors.h"
 #include "src/host/resolve_path.h"
-#include "src/host/text.h"
 
 namespace gputwin {
 namespace {

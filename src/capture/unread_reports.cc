@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <iterator>
 
+#include "src/base/printable.h"
+#include "src/base/text.h"
 #include "src/capture/archive.h"
 #include "src/capture/text/shown_gpus.h"
-#include "src/host/text.h"
 
 namespace gputwin {
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
+#include "src/base/text.h"
 #include "src/target/amd.h"
 
 namespace gputwin {
@@ -45,10 +46,9 @@ const Finding* ProbeResult::Find(std::string_view code) const {
 
 std::string FormatPciAddress(std::optional<uint64_t> domain, uint64_t bus,
                              uint64_t device, uint64_t function) {
-  return absl::StrCat(
-      domain ? absl::StrCat(absl::Hex(*domain, absl::kZeroPad4), ":") : "",
-      absl::Hex(bus, absl::kZeroPad2), ":", absl::Hex(device, absl::kZeroPad2),
-      ".", function);
+  return absl::StrCat(domain ? absl::StrCat(HexDigits(*domain, 4), ":") : "",
+                      HexDigits(bus, 2), ":", HexDigits(device, 2), ".",
+                      function);
 }
 
 std::string FormatPciLocation(std::optional<uint64_t> domain,

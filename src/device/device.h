@@ -9,8 +9,9 @@
 #include <string_view>
 #include <vector>
 
+#include "src/base/names.h"
+#include "src/base/vendor.h"
 #include "src/device/facts.h"
-#include "src/target/vendor.h"
 
 namespace gputwin {
 

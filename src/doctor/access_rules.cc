@@ -161,7 +161,7 @@ Reports WslNoGpu(const Examination& exam) {
 }
 
 Reports KfdNodeUnreadable(const Examination& exam) {
-  const ProbeResult& kfd = exam.Source("kfd");
+  const ProbeResult& kfd = exam.Source(source::kKfd);
   Symptoms symptoms{Vendor::kAmd,
                     "a device cgroup keeps the GPU from this process",
                     {},
@@ -270,7 +270,7 @@ Reports NodeMissing(const Examination& exam) {
     // NVIDIA's nodes are made on first use, so they count only once that
     // failed.
     if (nvidia && (node.subject.gpu->facts.Get(fact::kUsable) != false ||
-                   exam.Source("cuda").Find("cuda-stub") != nullptr)) {
+                   exam.Source(source::kCuda).Find("cuda-stub") != nullptr)) {
       continue;
     }
     reports.push_back(

@@ -8,8 +8,8 @@
 
 #include "fakes/machine_builder.h"
 #include "fakes/simulated_host.h"
+#include "src/base/text.h"
 #include "src/doctor/doctor.h"
-#include "src/host/text.h"
 
 namespace gputwin {
 namespace {

@@ -25,13 +25,13 @@ std::string NoNode(const Device& gpu) {
 
 Reports KfdAbsent(const Examination& exam) {
   Reports reports;
-  if (!exam.Is("kfd", State::kAbsent)) return reports;
+  if (!exam.Is(source::kKfd, State::kAbsent)) return reports;
   for (const Device* gpu : exam.GpusOf(Vendor::kAmd)) {
     if (gpu->facts.Get(fact::kKernelDriver) != "amdgpu") continue;
     reports.push_back(
         {*gpu,
          "amdgpu is bound, but the kernel has no KFD, its compute interface",
-         {Evidence(exam.Source("kfd").findings.front())},
+         {Evidence(exam.Source(source::kKfd).findings.front())},
          exam.OnHost("boot a kernel that is built with CONFIG_HSA_AMD=y")});
   }
   return reports;
@@ -76,8 +76,8 @@ Reports KfdSkippedGpu(const Examination& exam) {
 
 Reports KfdLocked(const Examination& exam) {
   // Opening the node is safe only because the runtime has just done the same.
-  if (!exam.Is("hsa", State::kFailed) ||
-      exam.Source("hsa").Find("runtime-error") == nullptr) {
+  if (!exam.Is(source::kHsa, State::kFailed) ||
+      exam.Source(source::kHsa).Find("runtime-error") == nullptr) {
     return {};
   }
   const absl::Status opened = exam.files().CheckOpen("/dev/kfd");
@@ -91,7 +91,7 @@ Reports KfdLocked(const Examination& exam) {
 }
 
 Reports NvidiaUvm(const Examination& exam) {
-  const Finding* failure = exam.Returned("cuda", abi::cuda::kUnknown);
+  const Finding* failure = exam.Returned(source::kCuda, abi::cuda::kUnknown);
   const std::optional<bool> has_node = exam.Exists("/dev/nvidia-uvm");
   if (failure == nullptr || failure->subject != abi::cuda::kInit.name ||
       !has_node) {
@@ -114,10 +114,11 @@ Reports NvidiaUvm(const Examination& exam) {
 }
 
 Reports FabricNotReady(const Examination& exam) {
-  const Finding* failure = exam.Returned("cuda", abi::cuda::kSystemNotReady);
+  const Finding* failure =
+      exam.Returned(source::kCuda, abi::cuda::kSystemNotReady);
   if (failure == nullptr) return {};
   const std::optional<uint64_t> switches =
-      exam.Source("pci").system.Number("nvswitches");
+      exam.Source(source::kPci).system.Number("nvswitches");
   const std::optional<std::string> version =
       exam.inventory().platform.Get(fact::kNvidiaDriver);
   return {

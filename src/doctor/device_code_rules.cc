@@ -117,7 +117,7 @@ Reports CodeObjectTooNew(const Examination& exam) {
       WithReason(exam, {Reason::kCodeObjectVersion},
                  " has a code object version that the runtime does not load");
   const std::optional<std::string> hip =
-      exam.Source("hip").system.Get(fact::kVersion);
+      exam.Source(source::kHip).system.Get(fact::kVersion);
   if (!hip || VersionIn(*hip) >= Version{6, 2}) return reports;
   for (const Judged& judged : exam.verdicts()) {
     const auto is_new = [](const Code& code) {

@@ -26,8 +26,9 @@ doctor::Reports Relay(const Rule& rule, const Examination& exam) {
     if (finding.code != rule.code) continue;
     const std::optional<Vendor> vendor = FindBackend(finding.source)->vendor;
     // A library that gives no list at all costs the vendor's GPUs.
-    const bool fatal = rule.role != Role::kStandalone &&
-                       exam.Is(finding.source, ProbeResult::State::kFailed);
+    const bool fatal =
+        rule.role != Role::kStandalone &&
+        exam.Is(SourceId(finding.source), ProbeResult::State::kFailed);
     const bool matters = vendor && !exam.GpusOf(*vendor).empty();
     if (finding.severity == Severity::kNote &&
         finding.code == "runtime-error" && !matters) {

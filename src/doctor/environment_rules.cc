@@ -152,8 +152,8 @@ std::string Lift(const Examination& exam, const Filter& filter) {
 }  // namespace
 
 visibility::Rocm RocmOf(const Examination& exam) {
-  return visibility::RocmOfHip(
-      MajorIn(exam.Source("hip").system.Get(fact::kVersion).value_or("")));
+  return visibility::RocmOfHip(MajorIn(
+      exam.Source(source::kHip).system.Get(fact::kVersion).value_or("")));
 }
 
 Reports VisibilityConflict(const Examination& exam) {

@@ -4,6 +4,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
+#include "src/host/absl_text.h"
 
 namespace gputwin::doctor {
 namespace {
@@ -40,7 +41,7 @@ void Examination::JudgeBinary(const Binary& binary) {
         gpu.facts.Get(fact::kVisibleTarget).value_or(gpu.TargetWithFeatures())};
     if (gpu.vendor == Vendor::kNvidia) {
       target.cuda_driver_version =
-          Source("cuda").system.Get(fact::kCudaVersion);
+          Source(source::kCuda).system.Get(fact::kCudaVersion);
     }
     verdicts_.push_back({binary, gpu, Judge(binary.units, target)});
   }
@@ -64,25 +65,25 @@ bool Examination::UnderScheduler() const {
 }
 
 bool Examination::SurelyLacks(Vendor vendor) const {
-  return Is("pci", ProbeResult::State::kAnswered) &&
+  return Is(source::kPci, ProbeResult::State::kAnswered) &&
          !inventory_.provenance.partial && !InWsl() && GpusOf(vendor).empty();
 }
 
 bool Examination::IsSkippedByKfd(const Device& gpu) const {
-  return Is("kfd", ProbeResult::State::kAnswered) &&
-         Source("kfd").findings.empty() && !inventory_.provenance.partial &&
+  return Is(source::kKfd, ProbeResult::State::kAnswered) &&
+         Source(source::kKfd).findings.empty() &&
+         !inventory_.provenance.partial &&
          gpu.facts.Get(fact::kKernelDriver) == "amdgpu" &&
          !gpu.facts.Get(fact::kKfdNode);
 }
 
-const ProbeResult& Examination::Source(std::string_view name) const {
+const ProbeResult& Examination::Source(SourceId name) const {
   static const ProbeResult kNotAsked{.state = ProbeResult::State::kNotRecorded};
   const ProbeResult* source = inventory_.Source(name);
   return source == nullptr ? kNotAsked : *source;
 }
 
-const Finding* Examination::Returned(std::string_view source,
-                                     int64_t status) const {
+const Finding* Examination::Returned(SourceId source, int64_t status) const {
   const std::vector<Finding>& findings = Source(source).findings;
   const auto found = std::ranges::find(findings, status, &Finding::status);
   return found == findings.end() ? nullptr : &*found;

@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "src/base/text.h"
 #include "src/doctor/doctor.h"
-#include "src/host/text.h"
 #include "src/image/verdict.h"
 #include "src/inventory/platform.h"
 
@@ -78,14 +78,14 @@ class Examination {
   bool IsSkippedByKfd(const Device& gpu) const;
 
   // A backend's result. One that was not asked is "not recorded".
-  const ProbeResult& Source(std::string_view name) const;
-  bool Is(std::string_view source, ProbeResult::State state) const {
+  const ProbeResult& Source(SourceId source) const;
+  bool Is(SourceId source, ProbeResult::State state) const {
     return Source(source).state == state;
   }
   // The finding of a call that returned `status`, or null.
-  const Finding* Returned(std::string_view source, int64_t status) const;
+  const Finding* Returned(SourceId source, int64_t status) const;
   // The file that a backend loaded, or "".
-  std::string LibraryOf(std::string_view source) const {
+  std::string LibraryOf(SourceId source) const {
     return Source(source).system.Get(fact::kLibraryPath).value_or("");
   }
 

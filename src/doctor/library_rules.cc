@@ -13,21 +13,23 @@ namespace {
 
 using State = ProbeResult::State;
 
-constexpr std::pair<Vendor, std::string_view> kMainRuntimes[] = {
-    {Vendor::kAmd, "hip"},
-    {Vendor::kNvidia, "cuda"},
-    {Vendor::kIntel, "level_zero"}};
+constexpr std::pair<Vendor, SourceId> kMainRuntimes[] = {
+    {Vendor::kAmd, source::kHip},
+    {Vendor::kNvidia, source::kCuda},
+    {Vendor::kIntel, source::kLevelZero}};
 
 // The real file, whose name may carry the version, or else the one that was
 // found.
 std::string LoadedEvidence(const Examination& exam, std::string_view source,
                            std::string_view stem) {
-  const std::vector<std::string>& files = exam.Source(source).mapped_files;
+  const std::vector<std::string>& files =
+      exam.Source(SourceId(source)).mapped_files;
   const auto real =
       std::ranges::find_if(files, [stem](const std::string& file) {
         return BaseName(file).starts_with(stem);
       });
-  const std::string path = real == files.end() ? exam.LibraryOf(source) : *real;
+  const std::string path =
+      real == files.end() ? exam.LibraryOf(SourceId(source)) : *real;
   return DirName(path).empty() ? "" : "loaded: " + path;
 }
 
@@ -53,23 +55,24 @@ Severity SeverityOfUnused(const Device& gpu) {
 }  // namespace
 
 Reports CudaStub(const Examination& exam) {
-  const Finding* stub = exam.Source("cuda").Find("cuda-stub");
+  const Finding* stub = exam.Source(source::kCuda).Find("cuda-stub");
   if (stub == nullptr) return {};
   return {
       {Vendor::kNvidia,
        "the CUDA toolkit's stub library is found before any driver",
        {Evidence(*stub), LoadedEvidence(exam, "cuda", "libcuda.")},
-       Cat("take ", ShellWord(DirName(exam.LibraryOf("cuda"))),
+       Cat("take ", ShellWord(DirName(exam.LibraryOf(source::kCuda))),
            " off LD_LIBRARY_PATH; install NVIDIA's driver if there is none")}};
 }
 
 Reports DriverMismatch(const Examination& exam) {
   Reports reports;
-  const Finding* cuda = exam.Source("cuda").Find("driver-mismatch");
-  const Finding* nvml = exam.Source("nvml").Find("driver-mismatch");
+  const Finding* cuda = exam.Source(source::kCuda).Find("driver-mismatch");
+  const Finding* nvml = exam.Source(source::kNvml).Find("driver-mismatch");
   if (cuda != nullptr ||
       (nvml != nullptr &&
-       exam.Returned("cuda", abi::cuda::kCompatNotSupported) == nullptr)) {
+       exam.Returned(source::kCuda, abi::cuda::kCompatNotSupported) ==
+           nullptr)) {
     reports.push_back(
         {Vendor::kNvidia,
          "NVIDIA's libraries and its kernel module have different versions",
@@ -81,7 +84,7 @@ Reports DriverMismatch(const Examination& exam) {
          "and the libraries in one version"});
   }
   if (const Finding* hip =
-          exam.Returned("hip", abi::hip::kInsufficientDriver)) {
+          exam.Returned(source::kHip, abi::hip::kInsufficientDriver)) {
     reports.push_back(
         {Vendor::kAmd,
          "AMD's driver is too old for this HIP runtime",
@@ -93,7 +96,7 @@ Reports DriverMismatch(const Examination& exam) {
 
 Reports CudaCompatUnsupported(const Examination& exam) {
   const Finding* failure =
-      exam.Returned("cuda", abi::cuda::kCompatNotSupported);
+      exam.Returned(source::kCuda, abi::cuda::kCompatNotSupported);
   if (failure == nullptr) return {};
   return {{Vendor::kNvidia,
            "libcuda is newer than the kernel module, and this GPU has no "
@@ -105,9 +108,9 @@ Reports CudaCompatUnsupported(const Examination& exam) {
 }
 
 Reports WslNativeDriver(const Examination& exam) {
-  const Finding* failure = exam.Returned("cuda", abi::cuda::kNoDevice);
+  const Finding* failure = exam.Returned(source::kCuda, abi::cuda::kNoDevice);
   if (!exam.InWsl() || failure == nullptr ||
-      exam.LibraryOf("cuda").starts_with("/usr/lib/wsl/")) {
+      exam.LibraryOf(source::kCuda).starts_with("/usr/lib/wsl/")) {
     return {};
   }
   return {
@@ -119,8 +122,9 @@ Reports WslNativeDriver(const Examination& exam) {
 }
 
 Reports WslRocmRuntime(const Examination& exam) {
-  const Finding* failure = exam.Source("hsa").Find("runtime-error");
-  if (!exam.InWsl() || failure == nullptr || !exam.Is("hsa", State::kFailed))
+  const Finding* failure = exam.Source(source::kHsa).Find("runtime-error");
+  if (!exam.InWsl() || failure == nullptr ||
+      !exam.Is(source::kHsa, State::kFailed))
     return {};
   const bool other_gpu_works = std::ranges::any_of(exam.gpus(), IsUsable);
   return {{Vendor::kAmd,
@@ -189,7 +193,7 @@ Reports RuntimeMissing(const Examination& exam) {
 
 Reports ZeNoDriver(const Examination& exam) {
   Reports reports;
-  const ProbeResult& loader = exam.Source("level_zero");
+  const ProbeResult& loader = exam.Source(source::kLevelZero);
   const Finding* failure = loader.Find("runtime-no-device");
   const bool has_driver = std::ranges::any_of(
       loader.mapped_files,
@@ -213,7 +217,7 @@ Reports ZeNoDriver(const Examination& exam) {
 
 Reports RuntimesMixed(const Examination& exam) {
   std::map<std::string_view, std::string> installs;
-  for (const std::string& file : exam.Source("hip").mapped_files) {
+  for (const std::string& file : exam.Source(source::kHip).mapped_files) {
     const std::string_view name = BaseName(file);
     if (name.starts_with("libamdhip") || name.starts_with("libhsa-runtime") ||
         name.starts_with("libamd_comgr")) {
@@ -228,13 +232,15 @@ Reports RuntimesMixed(const Examination& exam) {
                     "and take the others off it"};
   for (const auto& [install, line] : installs)
     symptoms.evidence.push_back(line);
-  if (exam.Source("hip").NamesGpu()) symptoms.severity = Severity::kWarning;
+  if (exam.Source(source::kHip).NamesGpu())
+    symptoms.severity = Severity::kWarning;
   return {symptoms};
 }
 
 Reports RuntimeTooOld(const Examination& exam) {
   Reports reports;
-  if (!exam.Is("hsa", State::kAnswered) || HasFault(exam.Source("hsa")))
+  if (!exam.Is(source::kHsa, State::kAnswered) ||
+      HasFault(exam.Source(source::kHsa)))
     return reports;
   for (const Device* gpu : exam.GpusOf(Vendor::kAmd)) {
     const std::vector<std::string> nodes = NodesOf(exam, *gpu);
@@ -256,7 +262,7 @@ Reports RuntimeTooOld(const Examination& exam) {
 }
 
 Reports CudaNoDevice(const Examination& exam) {
-  const Finding* failure = exam.Returned("cuda", abi::cuda::kNoDevice);
+  const Finding* failure = exam.Returned(source::kCuda, abi::cuda::kNoDevice);
   if (failure == nullptr || exam.GpusOf(Vendor::kNvidia).empty()) return {};
   return {{Vendor::kNvidia,
            "CUDA finds no GPU",
@@ -271,7 +277,7 @@ Reports GpuUnusable(const Examination& exam) {
     // A GPU with no known target may be older than all compute runtimes.
     if (gpu.facts.Get(fact::kUsable) != false || gpu.target().empty()) continue;
     const ProbeResult& runtime =
-        exam.Source(gpu.facts.Find(fact::kUsable.name)->source);
+        exam.Source(SourceId(gpu.facts.Find(fact::kUsable.name)->source));
     // CUDA gives a process one MIG instance, however many GPUs have them.
     const bool expected =
         gpu.facts.Get(fact::kMig) == true && runtime.NamesGpu();

@@ -166,7 +166,7 @@ Reports BinaryRuntimeMissing(const Examination& exam) {
 Reports CudaDriverTooOld(const Examination& exam) {
   Reports reports;
   const std::optional<uint64_t> driver =
-      exam.Source("cuda").system.Get(fact::kCudaVersion);
+      exam.Source(source::kCuda).system.Get(fact::kCudaVersion);
   for (const Binary& binary : exam.binaries()) {
     const bool uses_runtime = std::ranges::any_of(
         binary.dependencies.needed, [](const std::string& library) {

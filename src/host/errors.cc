@@ -2,7 +2,9 @@
 
 #include <cerrno>
 
-#include "src/host/text.h"
+#include "absl/strings/str_cat.h"
+#include "src/base/text.h"
+#include "src/host/absl_text.h"
 
 namespace gputwin {
 namespace {

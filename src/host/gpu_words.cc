@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "src/host/text.h"
+#include "src/base/text.h"
 
 namespace gputwin {
 namespace {

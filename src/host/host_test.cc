@@ -9,6 +9,8 @@
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "src/base/printable.h"
+#include "src/base/text.h"
 #include "src/host/errors.h"
 #include "src/host/gpu_words.h"
 #include "src/host/local_files.h"
@@ -16,7 +18,6 @@
 #include "src/host/records.h"
 #include "src/host/rooted_files.h"
 #include "src/host/system_host.h"
-#include "src/host/text.h"
 #include "src/host/version.h"
 
 namespace gputwin {

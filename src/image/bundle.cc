@@ -5,10 +5,10 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/strings/str_cat.h"
+#include "src/base/text.h"
 #include "src/image/containers.h"
 #include "src/image/decompress.h"
 #include "src/image/device_code.h"
-#include "src/target/scan.h"
 
 namespace gputwin {
 namespace {

@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "src/base/text.h"
 #include "src/image/object_file.h"
-#include "src/target/scan.h"
 
 namespace gputwin {
 namespace {

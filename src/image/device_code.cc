@@ -3,10 +3,11 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
+#include "src/base/text.h"
 #include "src/image/object_file.h"
 #include "src/target/amd.h"
-#include "src/target/scan.h"
 
 namespace gputwin {
 namespace {
@@ -113,7 +114,7 @@ absl::StatusOr<Code> ReadCodeObject(Region image) {
     code.generic_version = static_cast<int>(flags >> 24);
   const AmdProcessor* const processor = FindAmdProcessorByElfMach(flags & 0xff);
   if (processor == nullptr) {
-    code.target = absl::StrCat("amdgcn-0x", absl::Hex(flags & 0xff));
+    code.target = absl::StrCat("amdgcn-0x", HexDigits(flags & 0xff));
     return code;
   }
   AmdTargetId id{.processor = std::string(processor->name)};

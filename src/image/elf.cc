@@ -1,5 +1,5 @@
+#include "src/base/text.h"
 #include "src/image/object_file.h"
-#include "src/target/scan.h"
 
 namespace gputwin {
 namespace {

@@ -3,11 +3,12 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
+#include "src/base/text.h"
 #include "src/image/containers.h"
 #include "src/image/device_code.h"
 #include "src/image/object_file.h"
 #include "src/image/static_archive.h"
-#include "src/target/scan.h"
+#include "src/target/quote.h"
 
 namespace gputwin {
 namespace {

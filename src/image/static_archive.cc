@@ -1,6 +1,6 @@
 #include "src/image/static_archive.h"
 
-#include "src/target/scan.h"
+#include "src/base/text.h"
 
 namespace gputwin {
 namespace {

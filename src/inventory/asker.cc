@@ -5,7 +5,7 @@
 
 #include "src/abi/variables.h"
 #include "src/backends/runtime_probe.h"
-#include "src/host/text.h"
+#include "src/base/text.h"
 
 namespace gputwin {
 

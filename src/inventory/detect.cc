@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "src/host/text.h"
+#include "src/base/text.h"
 #include "src/inventory/asker.h"
 #include "src/inventory/environment.h"
 #include "src/inventory/inventory.h"
@@ -14,9 +14,9 @@ namespace {
 
 // NVML speaks for CUDA only if both belong to one driver, and so lie together.
 bool NvmlLiesBesideCuda(Asker& asker) {
-  const auto& cuda = asker.Candidates("cuda");
+  const auto& cuda = asker.Candidates(source::kCuda);
   if (!cuda.ok() || cuda->empty()) return false;
-  const auto& nvml = asker.Candidates("nvml");
+  const auto& nvml = asker.Candidates(source::kNvml);
   return nvml.ok() && !nvml->empty() &&
          DirName(nvml->front()) == DirName(cuda->front());
 }
@@ -27,7 +27,7 @@ Chain NvidiaChain(const Host& host, const DetectOptions& options,
   return {.backends = {"nvml", "cuda"},
           .settles =
               [&host](ProbeResult& result) {
-                if (result.source != "nvml") return true;
+                if (result.source != source::kNvml) return true;
                 std::optional<std::vector<Device>> devices =
                     CudaListFromNvml(result, host.environment());
                 if (devices) result.devices = *devices;
@@ -56,7 +56,7 @@ std::vector<Chain> Plan(const Host& host, const DetectOptions& options,
 // The result that settled a chain. If none did, KFD's may have unnamed GPUs.
 ProbeResult& BestOf(std::vector<ProbeResult>& results) {
   const bool kfd_has_more =
-      results.front().source == "kfd" && results.back().devices.empty();
+      results.front().source == source::kKfd && results.back().devices.empty();
   return kfd_has_more ? results.front() : results.back();
 }
 
@@ -93,7 +93,7 @@ Inventory Detect(const Host& host, const DetectOptions& options) {
   bool any_named = false;
   for (size_t i = 0; i < listing_chains; ++i) {
     ProbeResult& best = BestOf(results[i]);
-    const bool from_kfd = best.source == "kfd";
+    const bool from_kfd = best.source == source::kKfd;
     if (from_kfd && asks_xnack) AddXnack(results.back().back(), best.devices);
     std::vector<Device> gpus =
         from_kfd && options.visible
@@ -108,9 +108,9 @@ Inventory Detect(const Host& host, const DetectOptions& options) {
   }
   // The first chain has heard the same runtimes already.
   if (asks_xnack && results[0].size() > 1) results.pop_back();
-  const bool asked_pci = results[0][0].source == "pci";
+  const bool asked_pci = results[0][0].source == source::kPci;
   if (!asked_pci && (!any_named || (options.explain && !all_named)))
-    results.push_back({asker.Ask("pci")});
+    results.push_back({asker.Ask(source::kPci)});
 
   Inventory inventory = asker.Gather(std::move(results));
   inventory.devices = std::move(devices);

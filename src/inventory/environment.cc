@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "src/abi/variables.h"
+#include "src/base/text.h"
 #include "src/host/errors.h"
-#include "src/host/text.h"
 #include "src/host/version.h"
 #include "src/target/amd.h"
 
@@ -20,7 +20,7 @@ Variables GpuVariables(const Environment& environment) {
 }
 
 visibility::Rocm RocmVersion(Asker& asker) {
-  const auto& files = asker.Candidates("hip");
+  const auto& files = asker.Candidates(source::kHip);
   const std::string_view name =
       files.ok() && !files->empty() ? BaseName(files->front()) : "";
   return visibility::RocmOfHip(MajorOfLibrary(name));
@@ -40,11 +40,11 @@ RocrList ListForRocr(const FileSystem& files, const ProbeResult& kfd) {
     const Facts& facts = kfd.devices[i].facts;
     if (some_accessible && !access[i].ok() && !IsNotRecorded(access[i])) {
       list.findings.push_back(
-          {.code = "node-denied",
+          {.code = code::kNodeDenied,
            .subject = Cat("/dev/dri/renderD", *facts.Get(fact::kRenderMinor)),
            .message = Cat(access[i].message(), ", so programs do not get ",
                           kfd.devices[i].Describe()),
-           .source = "kfd"});
+           .source = source::kKfd});
       continue;
     }
     const auto cpus_before =

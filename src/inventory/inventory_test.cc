@@ -7,7 +7,7 @@
 #include "fakes/machine_builder.h"
 #include "fakes/machine_test.h"
 #include "fakes/matchers.h"
-#include "src/host/text.h"
+#include "src/base/text.h"
 #include "src/inventory/difference.h"
 #include "src/inventory/program_view.h"
 

@@ -1,7 +1,7 @@
 #include "src/inventory/kfd_as_hsa.h"
 
 #include "src/abi/hsa.h"
-#include "src/host/text.h"
+#include "src/base/text.h"
 #include "src/target/pci_ids.h"
 
 namespace gputwin {
@@ -118,7 +118,7 @@ void MarkDerived(Facts& facts) {
 }  // namespace
 
 ProbeResult KfdAsHsa(ProbeResult kfd, const FileSystem& files) {
-  kfd.source = "hsa";
+  kfd.source = source::kHsa;
   kfd.findings.clear();
   const std::optional<std::string> cpu_name = CpuName(files);
   uint64_t index = 0;

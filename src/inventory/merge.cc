@@ -4,7 +4,7 @@
 #include <deque>
 #include <map>
 
-#include "src/host/text.h"
+#include "src/base/text.h"
 #include "src/target/amd.h"
 
 namespace gputwin {
@@ -101,7 +101,7 @@ void NoteDisagreements(const Device& known, const Device& seen,
     const bool inferred =
         old->basis == Basis::kInferred || other->basis == Basis::kInferred;
     findings.push_back(
-        {.code = "sources-disagree",
+        {.code = code::kSourcesDisagree,
          .subject = known.Describe(),
          .message = Cat(name, " is ", old->ToString(), " by ", old->source,
                         " and ", other->ToString(), " by ", other->source),
@@ -120,7 +120,7 @@ void MergeDevice(Device& known, const Device& seen,
   const bool gains_domain = LacksDomain(known) && !LacksDomain(seen);
   for (const auto& [name, fact] : seen.facts.all()) {
     // The bus knows the whole card's memory, of which a partition has a share.
-    if (name == fact::kMemoryBytes.name && fact.source == "pci" &&
+    if (name == fact::kMemoryBytes.name && fact.source == source::kPci &&
         known.facts.Get(fact::kPartition)) {
       continue;
     }
@@ -172,7 +172,7 @@ void MergeInto(std::vector<Device>& devices, const ProbeResult& result,
       MatchDevices(devices, result.devices);
   // The bus lists cards, and each speaks for all its partitions.
   std::multimap<std::string, size_t> partitions;
-  for (size_t i = 0; result.source == "pci" && i < devices.size(); ++i) {
+  for (size_t i = 0; result.source == source::kPci && i < devices.size(); ++i) {
     if (devices[i].facts.Get(fact::kPartition))
       partitions.emplace(Address(devices[i]), i);
   }

@@ -3,7 +3,7 @@
 #include "absl/strings/ascii.h"
 #include "src/backends/backend.h"
 #include "src/backends/sysfs.h"
-#include "src/host/text.h"
+#include "src/base/text.h"
 #include "src/host/version.h"
 
 namespace gputwin {
@@ -40,7 +40,7 @@ class Reader {
  private:
   void Note(const std::string& path, const absl::Status& status) {
     const size_t before = findings_.size();
-    ReportUnreadable(path, status, kPropertyUnreadable, findings_);
+    ReportUnreadable(path, status, code::kPropertyUnreadable, findings_);
     if (findings_.size() > before) findings_.back().source = "system";
   }
 

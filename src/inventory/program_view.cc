@@ -23,7 +23,7 @@ Inventory ViewThroughHsa(const Host& host, std::span<const Chain> chains,
   Asker asker(host, {.all_facts = true}, timeout);
   std::vector<std::vector<ProbeResult>> results = asker.Ask(chains);
   if (results[0][0].state != ProbeResult::State::kAnswered) {
-    ProbeResult kfd = asker.Ask("kfd");
+    ProbeResult kfd = asker.Ask(source::kKfd);
     if (!IsInstalled(results[0][0]) &&
         kfd.state == ProbeResult::State::kAnswered) {
       ProbeResult seen = kfd;
@@ -52,7 +52,7 @@ void ApplyOverride(const Host& host, Inventory& inventory) {
       visibility::ParseOverride(*value);
   if (!processor) {
     inventory.findings.push_back(
-        {"override-malformed", "HSA_OVERRIDE_GFX_VERSION",
+        {code::kOverrideMalformed, "HSA_OVERRIDE_GFX_VERSION",
          "\"" + *value + "\" is not like 10.3.0, and is ignored"});
   }
   for (Device& gpu : inventory.devices) {
@@ -83,7 +83,8 @@ Inventory EnumeratorView(const Host& host, std::chrono::milliseconds timeout) {
                   [](const Device& gpu) { return gpu.vendor != Vendor::kAmd; });
     const bool some_unnamed = std::ranges::any_of(
         result.devices, [](const Device& gpu) { return gpu.target().empty(); });
-    return result.NamesGpu() && (result.source != "pci" || !some_unnamed);
+    return result.NamesGpu() &&
+           (result.source != source::kPci || !some_unnamed);
   };
   Asker asker(host, {}, timeout);
   const Chain chains[] = {
@@ -92,13 +93,13 @@ Inventory EnumeratorView(const Host& host, std::chrono::milliseconds timeout) {
   // If no runtime answers either, the ids that are known are better than none.
   const ProbeResult& last = inventory.sources.back();
   inventory.devices =
-      (last.NamesGpu() ? last : *inventory.Source("pci")).devices;
-  if (last.source == "kfd") ApplyOverride(host, inventory);
+      (last.NamesGpu() ? last : *inventory.Source(source::kPci)).devices;
+  if (last.source == source::kKfd) ApplyOverride(host, inventory);
   MarkBases(inventory);
   for (const Device& gpu : inventory.devices) {
     if (gpu.target().empty() && !last.NamesGpu()) {
       inventory.findings.push_back(
-          {"pci-gpu-unnamed", gpu.Describe(),
+          {code::kPciGpuUnnamed, gpu.Describe(),
            "its id is not known, and no runtime names it"});
     }
   }

@@ -129,12 +129,12 @@ Inventory Survey(const Host& host, std::chrono::milliseconds timeout) {
   results.resize(Backends().size());
 
   Inventory inventory = Consolidate(host, asker.Gather(std::move(results)));
-  const ProbeResult& kfd = *inventory.Source("kfd");
+  const ProbeResult& kfd = *inventory.Source(source::kKfd);
   for (size_t i = 0; i < std::size(kProgramRuntimes); ++i) {
     const ProbeResult& all = *inventory.Source(kProgramRuntimes[i]);
     const ProbeResult& seen = as_set.empty() ? all : as_set[i][0];
 
-    if (all.source == "hip" && kfd.NamesGpu()) {
+    if (all.source == source::kHip && kfd.NamesGpu()) {
       MarkVisibleOfKfd(host, kfd, asker, inventory.devices);
     } else if (seen.state != ProbeResult::State::kNotRecorded) {
       MarkVisible(all.devices, seen.devices, Basis::kRead, all.source,

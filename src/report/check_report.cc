@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "src/host/text.h"
+#include "src/base/printable.h"
+#include "src/base/text.h"
 #include "src/report/json.h"
 
 namespace gputwin {

@@ -4,7 +4,8 @@
 #include <map>
 #include <tuple>
 
-#include "src/host/text.h"
+#include "src/base/printable.h"
+#include "src/base/text.h"
 #include "src/report/table.h"
 
 namespace gputwin {
@@ -141,7 +142,7 @@ std::string Topology(const Inventory& inventory, bool colour) {
     if (const auto node = inventory.devices[i].facts.Get(fact::kKfdNode))
       nodes[*node] = {"GPU", i};
   }
-  for (const Facts& cpu : inventory.Source("kfd")->other_agents) {
+  for (const Facts& cpu : inventory.Source(source::kKfd)->other_agents) {
     const uint64_t node = cpu.Get(fact::kKfdNode).value_or(0);
     nodes[node] = {"CPU", node};
   }

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "src/base/text.h"
 #include "src/doctor/doctor.h"
-#include "src/host/text.h"
 
 namespace gputwin {
 namespace {
@@ -20,11 +20,13 @@ std::string WhatBackendsSaid(const Inventory& inventory, Vendor vendor) {
   for (const ProbeResult& source : inventory.sources) {
     const std::optional<Vendor> served = FindBackend(source.source)->vendor;
     if (served != vendor && (served || inventory.sources.size() > 1)) continue;
-    if (source.source == "nvml" && inventory.Source("cuda") != nullptr)
+    if (source.source == source::kNvml &&
+        inventory.Source(source::kCuda) != nullptr)
       continue;
     // Where HIP finds no device, ROCr below it only adds that it does not
     // start.
-    if (source.source == "hsa" && inventory.Source("hip") != nullptr &&
+    if (source.source == source::kHsa &&
+        inventory.Source(source::kHip) != nullptr &&
         source.state != ProbeResult::State::kAnswered) {
       continue;
     }
@@ -49,7 +51,7 @@ std::vector<const Device*> DevicesOf(const ProbeResult* source, Vendor vendor) {
 
 bool IsNamedByDriver(const Inventory& inventory, Vendor vendor) {
   return std::ranges::any_of(inventory.sources, [&](const ProbeResult& source) {
-    return source.NamesGpu() && source.source != "nvml" &&
+    return source.NamesGpu() && source.source != source::kNvml &&
            FindBackend(source.source)->vendor == vendor;
   });
 }
@@ -114,7 +116,7 @@ Absence ExplainAbsence(const Host& host, const Inventory& inventory,
     }
 
     const std::vector<const Device*> on_bus =
-        DevicesOf(inventory.Source("pci"), vendor);
+        DevicesOf(inventory.Source(source::kPci), vendor);
     absence.gpu_seems_present |=
         !on_bus.empty() || HasSignsOfGpu(inventory, vendor);
     if (on_bus.empty() && !listed.empty()) continue;

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "src/host/text.h"
+#include "src/base/printable.h"
+#include "src/base/text.h"
 
 namespace gputwin {
 namespace {
@@ -78,7 +79,7 @@ OffloadDevice FromGpu(const Device& gpu, const Inventory& inventory) {
                        .memory = facts.Get(fact::kMemoryBytes),
                        .shared_memory = facts.Get(fact::kSharedMemoryBytes)};
   if (gpu.vendor == Vendor::kAmd) {
-    const Facts& system = inventory.Source("hsa")->system;
+    const Facts& system = inventory.Source(source::kHsa)->system;
     device.platform = device.backend = "AMDGPU";
     device.name = facts.Get(fact::kTarget);
     if (system.Number("hsa.version_major")) {
@@ -95,7 +96,7 @@ OffloadDevice FromGpu(const Device& gpu, const Inventory& inventory) {
     device.platform = device.backend = "CUDA";
     device.name = device.product;
     if (const Number version =
-            inventory.Source("cuda")->system.Get(fact::kCudaVersion)) {
+            inventory.Source(source::kCuda)->system.Get(fact::kCudaVersion)) {
       device.driver_version = Cat(*version);
     }
     device.group_size = facts.Number("cuda.max_threads_per_block");

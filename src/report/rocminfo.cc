@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
 #include "src/abi/hsa.h"
+#include "src/base/printable.h"
+#include "src/base/text.h"
 #include "src/host/errors.h"
-#include "src/host/text.h"
 #include "src/inventory/platform.h"
 #include "src/report/rocminfo_printer.h"
 #include "src/report/table.h"
@@ -30,16 +32,17 @@ void PrintSystem(Printer p) {
   p.Unpadded("Runtime Version:", version("version").value_or("Unknown"));
   p.Unpadded("Runtime Ext Version:", version("ext_version"));
   const auto hertz = p.Number("timestamp_frequency");
-  p.Unpadded("System Timestamp Freq.:",
-             hertz ? Cat(*hertz / 1'000'000, ".",
-                         absl::Dec(*hertz % 1'000'000, absl::kZeroPad6), "MHz")
-                   : "Unknown");
-  const auto wait = p.Number("signal_max_wait");
   p.Unpadded(
-      "Sig. Max Wait Duration:",
-      wait ? Cat(*wait, " (0x", absl::AsciiStrToUpper(Cat(absl::Hex(*wait))),
-                 ") (timestamp count)")
-           : "Unknown");
+      "System Timestamp Freq.:",
+      hertz ? Cat(*hertz / 1'000'000, ".",
+                  absl::StrCat(absl::Dec(*hertz % 1'000'000, absl::kZeroPad6)),
+                  "MHz")
+            : "Unknown");
+  const auto wait = p.Number("signal_max_wait");
+  p.Unpadded("Sig. Max Wait Duration:",
+             wait ? Cat(*wait, " (0x", absl::AsciiStrToUpper(HexDigits(*wait)),
+                        ") (timestamp count)")
+                  : "Unknown");
   p.Line("Machine Model:", p.Word("machine_model", {"SMALL", "LARGE"}));
   p.Line("System Endianness:", p.Word("endianness", {"LITTLE", "BIG"}));
   p.Unpadded("Mwaitx:", p.Word("mwaitx_enabled", {"DISABLED", "ENABLED"}));
@@ -192,7 +195,7 @@ void PrintDispatch(Printer& p) {
 }
 
 void PrintAgents(const Inventory& inventory, bool wsl, std::string& text) {
-  const ProbeResult& runtime = *inventory.Source("hsa");
+  const ProbeResult& runtime = *inventory.Source(source::kHsa);
   std::vector<const Facts*> agents;
   agents.reserve(runtime.other_agents.size() + inventory.devices.size());
   for (const Facts& agent : runtime.other_agents) agents.push_back(&agent);
@@ -228,7 +231,7 @@ RocminfoReport Rocminfo(const Inventory& inventory,
   const auto line = [colour](std::string_view words, std::string_view style) {
     return Styled(Printable(words), style, colour) + "\n";
   };
-  const ProbeResult& runtime = *inventory.Source("hsa");
+  const ProbeResult& runtime = *inventory.Source(source::kHsa);
   const bool wsl = inventory.platform.Get(fact::kWsl) == true;
   const std::optional<std::string> version =
       inventory.platform.Get(fact::kAmdgpuDriver);
@@ -245,7 +248,7 @@ RocminfoReport Rocminfo(const Inventory& inventory,
     return {std::move(text)};
   }
 
-  const ProbeResult::State kfd = inventory.Source("kfd")->state;
+  const ProbeResult::State kfd = inventory.Source(source::kKfd)->state;
   if (!wsl && kfd == ProbeResult::State::kAbsent) {
     return {line("ROCk module is NOT loaded, possibly no GPU devices", kRed),
             1};

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "src/host/text.h"
+#include "src/base/printable.h"
+#include "src/base/text.h"
 
 namespace gputwin {
 namespace {
@@ -60,7 +61,7 @@ RocminfoPrinter::Value RocminfoPrinter::Decimal(std::string_view name) const {
 }
 
 std::string RocminfoPrinter::WithHex(uint64_t number) {
-  return Cat(number, "(0x", absl::Hex(number), ")");
+  return Cat(number, "(0x", HexDigits(number), ")");
 }
 
 RocminfoPrinter::Value RocminfoPrinter::WithHex(std::string_view name) const {

@@ -1,6 +1,7 @@
 #include "src/report/targets_report.h"
 
-#include "src/host/text.h"
+#include "src/base/printable.h"
+#include "src/base/text.h"
 #include "src/report/json.h"
 #include "src/report/table.h"
 #include "src/target/amd.h"
@@ -43,7 +44,7 @@ std::string TargetTableText(bool colour) {
     if (row.sramecc) features.emplace_back("sramecc");
     if (row.xnack) features.emplace_back("xnack");
     amd.AddRow({Cat(row.name, row.is_retired ? " (retired)" : ""),
-                Cat("0x", absl::Hex(row.elf_mach)),
+                Cat("0x", HexDigits(row.elf_mach)),
                 OrDash(Join(features, ", ")), OrDash(row.generic_family)});
   }
   Table nvidia({"NVIDIA", "PTX", "Architecture", "Variants", "Family"});

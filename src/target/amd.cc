@@ -5,7 +5,8 @@
 #include "absl/status/status.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "src/target/scan.h"
+#include "src/base/text.h"
+#include "src/target/quote.h"
 
 namespace gputwin {
 namespace {
@@ -164,7 +165,7 @@ absl::StatusOr<std::string> AmdProcessorFromVersion(
         absl::StrCat("gfx_target_version is ", gfx_target_version,
                      "; expected a number such as 90402"));
   }
-  return absl::StrCat("gfx", major, minor, absl::Hex(stepping));
+  return absl::StrCat("gfx", major, minor, HexDigits(stepping));
 }
 
 std::string_view AmdBaseProcessor(std::string_view processor) {

@@ -5,9 +5,10 @@
 #include <tuple>
 
 #include "absl/strings/str_cat.h"
+#include "src/base/text.h"
 #include "src/target/amd.h"
 #include "src/target/intel.h"
-#include "src/target/scan.h"
+#include "src/target/quote.h"
 
 namespace gputwin {
 namespace {

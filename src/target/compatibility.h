@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "src/base/vendor.h"
 #include "src/target/nvidia.h"
-#include "src/target/vendor.h"
 
 namespace gputwin {
 

@@ -1,8 +1,8 @@
 #include "src/target/intel.h"
 
+#include "src/base/text.h"
 #include "src/target/pci_ids.h"
 #include "src/target/product_name.h"
-#include "src/target/scan.h"
 
 namespace gputwin {
 namespace {

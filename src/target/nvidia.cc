@@ -4,8 +4,9 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
+#include "src/base/text.h"
 #include "src/target/product_name.h"
-#include "src/target/scan.h"
+#include "src/target/quote.h"
 
 namespace gputwin {
 namespace {

@@ -1,6 +1,6 @@
 #include "src/target/pci_ids.h"
 
-#include "src/target/scan.h"
+#include "src/base/text.h"
 
 namespace gputwin {
 namespace {

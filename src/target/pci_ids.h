@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include "absl/functional/function_ref.h"
-#include "src/target/vendor.h"
+#include "src/base/vendor.h"
 
 namespace gputwin {
 

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string_view>
 
-#include "src/target/vendor.h"
+#include "src/base/vendor.h"
 
 namespace gputwin {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "src/host/text.h"
+#include "src/base/text.h"
 #include "src/inventory/inventory.h"
 #include "src/report/json_report.h"
 #include "src/report/no_gpu.h"

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "absl/strings/numbers.h"
-#include "src/host/text.h"
+#include "src/base/text.h"
 #include "tools/cli/command.h"
 
 namespace gputwin {

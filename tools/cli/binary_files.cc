@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "src/base/text.h"
 #include "src/host/local_files.h"
-#include "src/host/text.h"
 #include "src/image/scan.h"
 #include "src/image/wheel.h"
 

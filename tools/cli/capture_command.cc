@@ -2,11 +2,11 @@
 
 #include <utility>
 
+#include "src/base/text.h"
 #include "src/capture/archive.h"
 #include "src/capture/format.h"
 #include "src/capture/redact.h"
 #include "src/capture/sweep.h"
-#include "src/host/text.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/machine_option.h"
 

@@ -7,10 +7,10 @@
 #include "fakes/faults.h"
 #include "fakes/machine_builder.h"
 #include "fakes/simulated_host.h"
+#include "src/base/text.h"
 #include "src/capture/format.h"
 #include "src/capture/redact.h"
 #include "src/capture/sweep.h"
-#include "src/host/text.h"
 #include "tools/cli/commands.h"
 
 namespace gputwin {

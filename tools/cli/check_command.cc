@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
-#include "src/host/text.h"
-#include "src/target/scan.h"
+#include "src/base/text.h"
 #include "tools/cli/binary_files.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/machine_gpus.h"

@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
-#include "src/host/text.h"
+#include "src/base/text.h"
+#include "src/host/absl_text.h"
 #include "tools/cli/help.h"
 
 namespace gputwin {

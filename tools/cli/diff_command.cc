@@ -1,6 +1,6 @@
 // `gputwin diff`.
 
-#include "src/host/text.h"
+#include "src/base/text.h"
 #include "src/inventory/difference.h"
 #include "src/report/json_report.h"
 #include "src/report/table.h"

@@ -1,7 +1,7 @@
 // `gputwin doctor`.
 
+#include "src/base/text.h"
 #include "src/doctor/doctor.h"
-#include "src/host/text.h"
 #include "src/report/doctor_report.h"
 #include "src/report/json_report.h"
 #include "tools/cli/binary_files.h"
@@ -68,7 +68,8 @@ absl::StatusOr<int> RunDoctor(Invocation& invocation) {
                        : DoctorText(report, invocation.UsesColour()));
   // What a recording has lost is no fault of the machine, so no rule tells it.
   for (const Finding& finding : inventory.findings) {
-    if (finding.code == "not-recorded" && finding.severity != Severity::kNote)
+    if (finding.code == code::kNotRecorded &&
+        finding.severity != Severity::kNote)
       invocation.Say(finding);
   }
   invocation.SayGaps(inventory.provenance.gaps);

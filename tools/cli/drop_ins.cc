@@ -2,8 +2,8 @@
 // originals' exit statuses.
 
 #include "src/backends/target_list.h"
+#include "src/base/text.h"
 #include "src/host/errors.h"
-#include "src/host/text.h"
 #include "src/inventory/platform.h"
 #include "src/inventory/program_view.h"
 #include "src/report/json_report.h"
@@ -27,7 +27,8 @@ absl::StatusOr<int> RunRocminfo(Invocation& invocation) {
   invocation.SayGaps(inventory.provenance.gaps);
   // The original colours its status lines even in a pipe.
   const bool colour = !invocation.system().environment().Get("NO_COLOR");
-  const bool failed = inventory.Source("hsa")->Find("runtime-error") != nullptr;
+  const bool failed =
+      inventory.Source(source::kHsa)->Find(code::kRuntimeError) != nullptr;
   const RocminfoReport report = Rocminfo(
       inventory,
       failed ? (*host)->files().CheckOpen("/dev/kfd") : absl::OkStatus(),
@@ -77,7 +78,7 @@ Inventory ReadTargetList(const Invocation& invocation, const Host& host) {
     }
     if (named ||
         !(absl::IsNotFound(text.status()) || IsNotRecorded(text.status()))) {
-      return {.findings = {{"target-list-unreadable", path,
+      return {.findings = {{code::kTargetListUnreadable, path,
                             std::string(text.status().message())}}};
     }
   }

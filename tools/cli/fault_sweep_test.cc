@@ -10,8 +10,8 @@
 
 #include "fakes/in_process.h"
 #include "fakes/machine_test.h"
+#include "src/base/text.h"
 #include "src/host/errors.h"
-#include "src/host/text.h"
 #include "tools/cli/commands.h"
 
 namespace gputwin {

@@ -1,6 +1,6 @@
 #include "tools/cli/help.h"
 
-#include "src/host/text.h"
+#include "src/base/text.h"
 #include "tools/cli/commands.h"
 #include "tools/release/stamp.h"
 

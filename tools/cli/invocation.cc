@@ -1,7 +1,8 @@
 #include <algorithm>
 
 #include "absl/strings/numbers.h"
-#include "src/host/text.h"
+#include "src/base/printable.h"
+#include "src/base/text.h"
 #include "src/inventory/inventory.h"
 #include "tools/cli/command.h"
 

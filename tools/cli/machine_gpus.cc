@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "src/host/text.h"
+#include "src/base/text.h"
 #include "src/inventory/inventory.h"
 #include "tools/cli/machine_option.h"
 
@@ -12,7 +12,7 @@ namespace {
 GpuTarget TargetOf(const Device& device, const Inventory& inventory) {
   GpuTarget gpu{.vendor = device.vendor};
   if (!device.target().empty()) gpu.target = device.TargetWithFeatures();
-  const ProbeResult* const cuda = inventory.Source("cuda");
+  const ProbeResult* const cuda = inventory.Source(source::kCuda);
   if (device.vendor == Vendor::kNvidia && cuda != nullptr) {
     gpu.cuda_driver_version = cuda->system.Get(fact::kCudaVersion);
   }

@@ -3,8 +3,8 @@
 #include "fakes/built_in.h"
 #include "fakes/faults.h"
 #include "fakes/simulated_host.h"
+#include "src/base/text.h"
 #include "src/capture/sweep.h"
-#include "src/host/text.h"
 
 namespace gputwin {
 namespace {

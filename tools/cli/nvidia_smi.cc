@@ -6,7 +6,9 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
 #include "src/abi/nvml.h"
-#include "src/host/text.h"
+#include "src/base/printable.h"
+#include "src/base/text.h"
+#include "src/host/absl_text.h"
 #include "tools/cli/commands.h"
 
 namespace gputwin {

@@ -5,7 +5,7 @@
 #include "fakes/sandbox/sandbox.h"
 #include "src/abi/cuda.h"
 #include "src/abi/nvml.h"
-#include "src/host/text.h"
+#include "src/base/text.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/machine_option.h"
 

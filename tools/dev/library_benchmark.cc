@@ -6,10 +6,10 @@
 #include "fakes/built_in.h"
 #include "fakes/simulated_host.h"
 #include "src/backends/sysfs.h"
+#include "src/base/text.h"
 #include "src/capture/format.h"
 #include "src/capture/recording.h"
 #include "src/host/local_files.h"
-#include "src/host/text.h"
 #include "src/image/scan.h"
 #include "src/inventory/inventory.h"
 

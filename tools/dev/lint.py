@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
 """Runs the formatters and linters.
 
-    tools/dev/lint.py [--fix] [CHECK...]
+    tools/dev/lint.py [--fix] [CHECK...] [--only PATH...]
 
 Checks: format, seams, shell, python, tidy (default: all). --fix rewrites files with the
-formatters. Clean clang-tidy results are remembered under ~/.cache/gputwin.
+formatters, and --only limits the checks to some files or folders. Clean clang-tidy
+results are remembered under ~/.cache/gputwin.
 """
 
 import argparse
@@ -27,6 +28,7 @@ RUFF = CACHE / "ruff/bin/ruff"
 TIDY = "clang-tidy-22"
 # Test helpers import from the root, and the scripts here from their own folder.
 MYPY = ("env", "MYPYPATH=tools/dev", "mypy", "--strict", "--explicit-package-bases")
+only = [Path()]  # The files and folders to check.
 
 
 def succeeds(*command: str | Path) -> bool:
@@ -36,7 +38,8 @@ def succeeds(*command: str | Path) -> bool:
 def files(*patterns: str) -> list[Path]:
     command = ["git", "ls-files", "--cached", "--others", "--exclude-standard"]
     names = subprocess.check_output([*command, *patterns], text=True).splitlines()
-    return [Path(name) for name in names if Path(name).is_file()]
+    paths = [Path(name) for name in names if Path(name).is_file()]
+    return [path for path in paths if any(map(path.is_relative_to, only))]
 
 
 def check_format(fix: bool) -> bool:
@@ -157,7 +160,9 @@ def main(arguments: Sequence[str]) -> int:
     )
     parser.add_argument("--fix", action="store_true")
     parser.add_argument("checks", nargs="*", metavar="CHECK", default=list(CHECKS))
+    parser.add_argument("--only", nargs="+", metavar="PATH", type=Path, default=only)
     options = parser.parse_args(arguments)
+    only[:] = options.only
     if unknown := set(options.checks) - set(CHECKS):
         parser.error(f"no such check: {', '.join(sorted(unknown))}")
     os.chdir(Path(__file__).resolve().parents[2])

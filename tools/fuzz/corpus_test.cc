@@ -2,8 +2,8 @@
 // inputs named "fixed-*", which once broke a parser.
 
 #include "gtest/gtest.h"
+#include "src/base/text.h"
 #include "src/host/local_files.h"
-#include "src/host/text.h"
 #include "tools/fuzz/targets.h"
 
 namespace gputwin {

@@ -5,11 +5,12 @@
 
 #include "fakes/simulated_host.h"
 #include "src/backends/target_list.h"
+#include "src/base/printable.h"
+#include "src/base/text.h"
 #include "src/capture/format.h"
 #include "src/capture/recording.h"
 #include "src/capture/redact.h"
 #include "src/doctor/doctor.h"
-#include "src/host/text.h"
 #include "src/image/scan.h"
 #include "src/image/verdict.h"
 #include "src/image/wheel.h"

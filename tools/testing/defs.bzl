@@ -2,12 +2,12 @@
 
 load("@gputwin_outside//:defs.bzl", "FOUND")
 
-def unit_test(name, deps, size = "small", **kwargs):
-    """A GoogleTest program built from NAME.cc."""
+def unit_test(name, deps, srcs = None, size = "small", **kwargs):
+    """A GoogleTest program built from `srcs`, or else from NAME.cc."""
     native.cc_test(
         name = name,
         size = size,
-        srcs = [name + ".cc"],
+        srcs = srcs or [name + ".cc"],
         deps = deps + ["@com_google_googletest//:gtest_main"],
         **kwargs
     )

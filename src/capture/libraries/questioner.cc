@@ -4,9 +4,9 @@
 #include <cstring>
 #include <utility>
 
+#include "src/base/text.h"
 #include "src/capture/limits.h"
 #include "src/host/records.h"
-#include "src/host/text.h"
 
 namespace gputwin {
 namespace {

@@ -4,11 +4,12 @@
 #include <utility>
 
 #include "src/abi/variables.h"
+#include "src/base/text.h"
 #include "src/capture/libraries/questioner.h"
 #include "src/capture/limits.h"
+#include "src/host/absl_text.h"
 #include "src/host/errors.h"
 #include "src/host/records.h"
-#include "src/host/text.h"
 
 namespace gputwin {
 namespace {

@@ -5,8 +5,9 @@
 #include "absl/functional/function_ref.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "src/base/text.h"
 #include "src/capture/redaction/vocabulary.h"
-#include "src/host/text.h"
+#include "src/host/absl_text.h"
 
 namespace gputwin {
 namespace {

@@ -6,8 +6,9 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "src/base/text.h"
 #include "src/capture/encoding.h"
-#include "src/host/text.h"
+#include "src/host/absl_text.h"
 
 namespace gputwin {
 namespace {
@@ -44,7 +45,7 @@ bool IsUuidShaped(std::string_view groups) {
          groups[13] == '-' && groups[18] == '-' && groups[23] == '-';
 }
 
-std::string Padded(uint64_t id) { return Cat(absl::Hex(id, absl::kZeroPad16)); }
+std::string Padded(uint64_t id) { return HexDigits(id, 16); }
 
 }  // namespace
 

@@ -4,13 +4,14 @@
 #include <vector>
 
 #include "absl/strings/str_split.h"
+#include "src/base/text.h"
 #include "src/capture/redaction/free_text.h"
 #include "src/capture/redaction/names.h"
 #include "src/capture/redaction/settings.h"
 #include "src/capture/redaction/vocabulary.h"
+#include "src/host/absl_text.h"
 #include "src/host/decode_text.h"
 #include "src/host/gpu_words.h"
-#include "src/host/text.h"
 
 namespace gputwin {
 namespace {

@@ -4,7 +4,8 @@
 #include <set>
 
 #include "absl/strings/ascii.h"
-#include "src/host/text.h"
+#include "src/base/text.h"
+#include "src/host/absl_text.h"
 
 namespace gputwin {
 namespace {

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "src/base/text.h"
 #include "src/capture/redaction/free_text.h"
-#include "src/host/text.h"
 
 namespace gputwin {
 namespace {

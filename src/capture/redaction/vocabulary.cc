@@ -5,8 +5,9 @@
 #include <vector>
 
 #include "absl/strings/ascii.h"
+#include "src/base/text.h"
+#include "src/host/absl_text.h"
 #include "src/host/gpu_words.h"
-#include "src/host/text.h"
 
 namespace gputwin {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "src/host/text.h"
-#include "src/target/scan.h"
+#include "src/base/text.h"
+#include "src/host/absl_text.h"
 
 namespace gputwin {
 namespace {

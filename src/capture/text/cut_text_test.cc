@@ -10,7 +10,8 @@
 #include <vector>
 
 #include "absl/strings/substitute.h"
-#include "src/host/text.h"
+#include "src/base/text.h"
+#include "src/host/absl_text.h"
 #include "tools/testing/recordings/outcome.h"
 
 namespace gputwin {

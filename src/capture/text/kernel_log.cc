@@ -1,9 +1,9 @@
 #include <string>
 
+#include "src/base/text.h"
 #include "src/capture/text/lines.h"
 #include "src/capture/text/readers.h"
 #include "src/host/gpu_words.h"
-#include "src/host/text.h"
 
 namespace gputwin {
 

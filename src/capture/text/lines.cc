@@ -3,10 +3,11 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
+#include "src/base/printable.h"
+#include "src/base/text.h"
 #include "src/capture/limits.h"
+#include "src/host/absl_text.h"
 #include "src/host/errors.h"
-#include "src/host/text.h"
-#include "src/target/scan.h"
 
 namespace gputwin {
 namespace {

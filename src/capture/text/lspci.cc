@@ -3,18 +3,18 @@
 #include <utility>
 
 #include "absl/strings/str_format.h"
+#include "src/base/printable.h"
+#include "src/base/text.h"
 #include "src/capture/limits.h"
 #include "src/capture/places.h"
 #include "src/capture/text/readers.h"
-#include "src/host/text.h"
 #include "src/target/pci_ids.h"
-#include "src/target/scan.h"
 
 namespace gputwin {
 namespace {
 
 struct Function {
-  PciLocation location;
+  PciAddress location;
   std::optional<uint32_t> type;  // The class and subclass.
   std::optional<uint32_t> vendor;
   std::optional<uint32_t> device;
@@ -113,19 +113,19 @@ void ReadName(std::string_view text, Function& function) {
 
 // Removes the address with which a function's line starts, perhaps after
 // "IOMMU Group 8".
-std::optional<PciLocation> TakeAddress(std::string_view& line) {
+std::optional<PciAddress> TakeAddress(std::string_view& line) {
   if (TakePrefix(line, "IOMMU Group ") || TakePrefix(line, "IOMMU group ")) {
     TakeField(line, ' ');
     line = Trim(line);
   }
   const std::string_view address = line.substr(0, line.find_first_of(" \t"));
   line.remove_prefix(address.size());
-  return PciLocation::Parse(address);
+  return PciAddress::Parse(address);
 }
 
 // "03:00.0 CLASS: DEVICE (rev c8)"
 std::optional<Function> ReadHead(std::string_view line, LineEnd end) {
-  const std::optional<PciLocation> location = TakeAddress(line);
+  const std::optional<PciAddress> location = TakeAddress(line);
   std::optional<std::string_view> text = After(line, ": ");
   if (!location || !text) return std::nullopt;
   Function function{*location, ClassOf(Before(line, ": "))};

@@ -3,9 +3,8 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
+#include "src/base/text.h"
 #include "src/capture/text/lines.h"
-#include "src/host/text.h"
-#include "src/target/scan.h"
 
 namespace gputwin {
 namespace {
@@ -79,7 +78,7 @@ void SetField(std::string_view field, std::string_view value, NvidiaGpu& gpu) {
   if (field == "name" && gpu.name.empty()) gpu.name = value;
   if (field == "uuid" && gpu.uuid.empty()) gpu.uuid = value;
   set("index", gpu.index, ParseNumber(value));
-  set("pci.bus_id", gpu.location, PciLocation::Parse(value));
+  set("pci.bus_id", gpu.location, PciAddress::Parse(value));
   set("pci.device_id", gpu.pci_ids, ParseNumber(value, 16));
   set("pci.sub_device_id", gpu.subsystem_ids, ParseNumber(value, 16));
   set("memory.total", gpu.memory_mib, LeadingNumber(value));
@@ -101,7 +100,7 @@ bool IsFragment(std::string_view field, std::string_view value) {
   if (field == "uuid") return value.size() < kUuidSize;
   if (field == "pci.device_id" || field == "pci.sub_device_id")
     return value.size() < sizeof "0x220410DE" - 1;
-  if (field == "pci.bus_id") return !PciLocation::Parse(value);
+  if (field == "pci.bus_id") return !PciAddress::Parse(value);
   if (field == "compute_cap") return !ParseCapability(value);
   // No GPU that nvidia-smi serves has less than 512 MiB.
   if (field == "memory.total")

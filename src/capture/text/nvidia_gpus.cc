@@ -5,12 +5,12 @@
 #include "absl/strings/str_format.h"
 #include "src/abi/cuda.h"
 #include "src/abi/nvml.h"
+#include "src/base/printable.h"
+#include "src/base/text.h"
 #include "src/capture/encoding.h"
 #include "src/capture/text/lines.h"
-#include "src/host/text.h"
 #include "src/target/nvidia.h"
 #include "src/target/pci_ids.h"
-#include "src/target/scan.h"
 
 namespace gputwin {
 namespace {
@@ -39,7 +39,7 @@ std::optional<uint64_t> CapabilityOf(const NvidiaGpu& gpu, const char* fact,
   return capability;
 }
 
-std::string BusId(const PciLocation& at, int domain_digits) {
+std::string BusId(const PciAddress& at, int domain_digits) {
   return absl::StrFormat("%0*X:%02X:%02X.%X", domain_digits, at.domain, at.bus,
                          at.device, at.function);
 }

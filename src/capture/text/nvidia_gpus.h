@@ -19,7 +19,7 @@ struct NvidiaGpu {
   std::optional<uint64_t> index;
   std::string name;  // It may be cut, and then ends in "...".
   std::string_view uuid;
-  std::optional<PciLocation> location;
+  std::optional<PciAddress> location;
   std::optional<uint64_t> pci_ids;  // The device's, then the vendor's.
   std::optional<uint64_t> subsystem_ids;
   std::optional<uint64_t> memory_mib;

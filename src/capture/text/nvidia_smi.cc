@@ -4,14 +4,13 @@
 
 #include "src/abi/cuda.h"
 #include "src/abi/nvml.h"
+#include "src/base/text.h"
 #include "src/capture/limits.h"
 #include "src/capture/places.h"
 #include "src/capture/text/nvidia_fields.h"
 #include "src/capture/text/nvidia_gpus.h"
 #include "src/capture/text/nvidia_views.h"
 #include "src/capture/text/readers.h"
-#include "src/host/text.h"
-#include "src/target/scan.h"
 
 namespace gputwin {
 namespace {
@@ -211,7 +210,7 @@ class Reader {
       for (std::string_view word : Split(*rest, " ")) {
         if (!TakeSuffix(word, ":") || gpu.location) continue;
         if (IsDigits(word)) gpu.index = ParseNumber(word);
-        gpu.location = PciLocation::Parse(word);
+        gpu.location = PciAddress::Parse(word);
       }
       Keep({.gpus = {gpu}});
     } else {
@@ -273,7 +272,7 @@ class Reader {
     std::string_view name = cells[0];
     const std::optional<uint64_t> index = ParseNumber(TakeField(name, ' '));
     const std::string_view second = cells.size() > 1 ? cells[1] : "";
-    if (const auto location = PciLocation::Parse(FirstWord(second))) {
+    if (const auto location = PciAddress::Parse(FirstWord(second))) {
       const size_t last = name.rfind(' ');
       const std::string_view mode = name.substr(last + 1);
       is_windows_ |= mode == "WDDM" || mode == "TCC" || mode == "MCDM";
@@ -379,7 +378,7 @@ class Reader {
       if (form_ != Form::kQuery || !view_.gpus.empty()) StartView(Form::kQuery);
       view_.count = ParseNumber(value);
     } else if (const auto location = line.starts_with("GPU ")
-                                         ? PciLocation::Parse(line.substr(4))
+                                         ? PciAddress::Parse(line.substr(4))
                                          : std::nullopt) {
       AddGpu(Form::kQuery, {.location = location});
       section_ = "";

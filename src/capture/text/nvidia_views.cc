@@ -7,10 +7,9 @@
 #include <tuple>
 #include <utility>
 
+#include "src/base/text.h"
 #include "src/capture/limits.h"
 #include "src/capture/text/lines.h"
-#include "src/host/text.h"
-#include "src/target/scan.h"
 
 namespace gputwin {
 namespace {
@@ -221,7 +220,7 @@ void NvidiaView::Select(std::span<const std::string_view> ids) {
   for (const std::string_view id : ids) {
     asked.push_back({.index = DigitsValue<uint16_t>(id),
                      .uuid = IsRealUuid(id) ? id : "",
-                     .location = PciLocation::Parse(id)});
+                     .location = PciAddress::Parse(id)});
     if (asked.back().index) Mention(*asked.back().index);
   }
   // The rows may come in the order of the option or in that of the machine.

@@ -5,13 +5,12 @@
 #include <utility>
 #include <vector>
 
+#include "src/base/text.h"
 #include "src/capture/limits.h"
 #include "src/capture/text/clean_text.h"
 #include "src/capture/text/lines.h"
 #include "src/capture/text/readers.h"
 #include "src/capture/text/shown_gpus.h"
-#include "src/host/text.h"
-#include "src/target/scan.h"
 
 namespace gputwin {
 namespace {

@@ -3,14 +3,13 @@
 #include <utility>
 
 #include "src/abi/hsa.h"
+#include "src/base/text.h"
 #include "src/capture/limits.h"
 #include "src/capture/places.h"
 #include "src/capture/text/readers.h"
 #include "src/capture/text/rocminfo_fields.h"
 #include "src/capture/text/shown_gpus.h"
-#include "src/host/text.h"
 #include "src/target/amd.h"
-#include "src/target/scan.h"
 
 namespace gputwin {
 namespace {

@@ -5,9 +5,8 @@
 #include <span>
 
 #include "src/abi/hsa.h"
+#include "src/base/text.h"
 #include "src/capture/text/lines.h"
-#include "src/host/text.h"
-#include "src/target/scan.h"
 
 namespace gputwin {
 namespace {

@@ -2,13 +2,12 @@
 #include <map>
 #include <utility>
 
+#include "src/base/text.h"
 #include "src/capture/limits.h"
 #include "src/capture/places.h"
 #include "src/capture/text/readers.h"
 #include "src/capture/text/unnamed_nodes.h"
-#include "src/host/text.h"
 #include "src/target/pci_ids.h"
-#include "src/target/scan.h"
 
 namespace gputwin {
 namespace {

@@ -7,13 +7,13 @@
 #include "src/abi/cuda.h"
 #include "src/abi/hsa.h"
 #include "src/abi/level_zero.h"
+#include "src/base/printable.h"
+#include "src/base/text.h"
 #include "src/capture/places.h"
 #include "src/capture/text/lines.h"
-#include "src/host/text.h"
 #include "src/target/amd.h"
 #include "src/target/intel.h"
 #include "src/target/pci_ids.h"
-#include "src/target/scan.h"
 
 namespace gputwin {
 namespace {
@@ -42,7 +42,7 @@ const Listing& ListingOf(const Snapshot& snapshot,
 }
 
 std::optional<uint64_t> Packed(std::string_view address) {
-  const std::optional<PciLocation> at = PciLocation::Parse(address);
+  const std::optional<PciAddress> at = PciAddress::Parse(address);
   if (!at) return std::nullopt;
   return uint64_t{at->domain} << 16 | at->bus << 8 | at->device << 3 |
          at->function;

@@ -5,7 +5,7 @@
 
 #include <string>
 
-#include "src/host/text.h"
+#include "src/base/text.h"
 #include "tools/testing/recordings/outcome.h"
 
 namespace gputwin {

@@ -5,14 +5,14 @@
 
 #include "src/abi/cuda.h"
 #include "src/abi/level_zero.h"
+#include "src/base/printable.h"
+#include "src/base/text.h"
 #include "src/capture/limits.h"
 #include "src/capture/text/nvidia_gpus.h"
 #include "src/capture/text/readers.h"
 #include "src/capture/text/shown_gpus.h"
-#include "src/host/text.h"
 #include "src/target/intel.h"
 #include "src/target/pci_ids.h"
-#include "src/target/scan.h"
 
 namespace gputwin {
 namespace {

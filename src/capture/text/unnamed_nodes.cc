@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "src/base/text.h"
 #include "src/capture/limits.h"
 #include "src/capture/places.h"
 #include "src/capture/text/lines.h"
 #include "src/capture/text/shown_gpus.h"
-#include "src/host/text.h"
 
 namespace gputwin {
 namespace {

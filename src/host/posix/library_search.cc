@@ -8,12 +8,13 @@
 #include <utility>
 
 #include "absl/strings/str_split.h"
+#include "src/base/text.h"
+#include "src/host/absl_text.h"
 #include "src/host/local_files.h"
 #include "src/host/posix/hwcaps.h"
 #include "src/host/posix/loader_cache.h"
 #include "src/host/posix/rocm_folders.h"
 #include "src/host/posix/seams.h"
-#include "src/host/text.h"
 
 namespace gputwin::posix {
 namespace {

@@ -6,6 +6,8 @@
 #include <cstring>
 #include <ranges>
 
+#include "src/base/text.h"
+
 namespace gputwin::posix {
 namespace {
 
@@ -35,13 +37,6 @@ bool StartsWithDigit(std::string_view text) {
   return !text.empty() && text.front() >= '0' && text.front() <= '9';
 }
 
-uint64_t TakeNumber(std::string_view& text) {
-  uint64_t number = 0;
-  for (; StartsWithDigit(text); text.remove_prefix(1))
-    number = number * 10 + (text.front() - '0');
-  return number;
-}
-
 // The order in which ldconfig sorts the entries, greatest first: numbers count
 // by their value, and are greater than any other character.
 std::strong_ordering CompareNames(std::string_view a, std::string_view b) {
@@ -49,7 +44,9 @@ std::strong_ordering CompareNames(std::string_view a, std::string_view b) {
     const bool is_number = StartsWithDigit(a);
     if (is_number != StartsWithDigit(b)) return is_number <=> !is_number;
     const std::strong_ordering order =
-        is_number ? TakeNumber(a) <=> TakeNumber(b) : a.front() <=> b.front();
+        is_number ? TakeNumber(a).value_or(UINT64_MAX) <=>
+                        TakeNumber(b).value_or(UINT64_MAX)
+                  : a.front() <=> b.front();
     if (order != 0) return order;
     if (is_number) continue;
     a.remove_prefix(1);

@@ -8,10 +8,10 @@
 #include <climits>
 #include <cstdlib>
 
+#include "src/base/text.h"
 #include "src/host/errors.h"
 #include "src/host/posix/descriptor.h"
 #include "src/host/posix/seams.h"
-#include "src/host/text.h"
 
 namespace gputwin {
 namespace {

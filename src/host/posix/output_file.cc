@@ -10,10 +10,10 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "src/base/text.h"
 #include "src/host/errors.h"
 #include "src/host/local_files.h"
 #include "src/host/posix/descriptor.h"
-#include "src/host/text.h"
 
 namespace gputwin {
 namespace {

@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <utility>
 
+#include "src/base/text.h"
 #include "src/host/posix/seams.h"
-#include "src/host/text.h"
 #include "src/host/version.h"
 
 namespace gputwin::posix {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
+#include "src/base/text.h"
 #include "src/host/gpu_words.h"
-#include "src/host/text.h"
 #include "src/host/windows/seams.h"
 #include "src/host/windows/win32.h"
 

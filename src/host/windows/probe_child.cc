@@ -6,7 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "src/host/text.h"
+#include "src/base/text.h"
 #include "src/host/windows/seams.h"
 
 namespace gputwin::windows {

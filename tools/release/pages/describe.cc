@@ -5,8 +5,8 @@
 #include <cstdio>
 #include <map>
 
+#include "src/base/text.h"
 #include "src/host/local_files.h"
-#include "src/host/text.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/help.h"
 

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "fakes/simulated_host.h"
+#include "src/base/text.h"
 #include "src/capture/recording.h"
-#include "src/host/text.h"
 #include "src/inventory/inventory.h"
 
 namespace gputwin {
@@ -15,7 +15,7 @@ Outcome OutcomeOf(std::string_view bytes) {
   if (!snapshot.ok()) return {.messages = Cat(snapshot.status().message())};
   const SimulatedHost host(*std::move(snapshot));
   Inventory inventory = Detect(host, {});
-  const ProbeResult* bus = inventory.Source("pci");
+  const ProbeResult* bus = inventory.Source(source::kPci);
   if (inventory.devices.empty() && bus != nullptr)
     inventory.devices = bus->devices;
   std::vector<std::string> targets;

@@ -1,7 +1,7 @@
 // The makers of the GPUs that this program knows.
 
-#ifndef GPUTWIN_SRC_TARGET_VENDOR_H_
-#define GPUTWIN_SRC_TARGET_VENDOR_H_
+#ifndef GPUTWIN_SRC_BASE_VENDOR_H_
+#define GPUTWIN_SRC_BASE_VENDOR_H_
 
 #include <string_view>
 
@@ -27,4 +27,4 @@ constexpr std::string_view VendorName(Vendor vendor) {
 
 }  // namespace gputwin
 
-#endif  // GPUTWIN_SRC_TARGET_VENDOR_H_
+#endif  // GPUTWIN_SRC_BASE_VENDOR_H_
