@@ -116,8 +116,8 @@ void ReadFunction(PciFunction function, const std::string& address,
   const uint64_t base_class = pci_class.value_or(0) >> 16;
   if (vendor == Vendor::kNvidia &&
       pci_class.value_or(0) >> 8 == kNvSwitchClass) {
-    result.system.SetNumber("nvswitches",
-                            result.system.Number("nvswitches").value_or(0) + 1);
+    result.system.Set(fact::kNvswitches,
+                      result.system.Get(fact::kNvswitches).value_or(0) + 1);
   }
   if (pci_class && base_class != kDisplayClass &&
       base_class != kAcceleratorClass) {

@@ -69,6 +69,8 @@ inline constexpr Key<uint64_t> kNvmlMemoryBytes{"nvml.memory_bytes"};
 inline constexpr Key<std::string> kLibraryPath{"library"};
 inline constexpr Key<std::string> kVersion{"version"};
 inline constexpr Key<uint64_t> kCudaVersion{"cuda_version"};  // 13000 is 13.0.
+// Of the PCI bus: how many NVSwitches are on it.
+inline constexpr Key<uint64_t> kNvswitches{"nvswitches"};
 
 }  // namespace fact
 }  // namespace gputwin

@@ -3,11 +3,14 @@
 #include <algorithm>
 
 #include "absl/strings/str_format.h"
-#include "src/doctor/rules.h"
+#include "src/doctor/device_nodes.h"
+#include "src/doctor/rule.h"
 #include "src/host/errors.h"
 
 namespace gputwin::doctor {
 namespace {
+
+constexpr Chapter kChapter = Chapter::kDeviceAccess;
 
 struct BadNode {
   Subject subject;
@@ -19,8 +22,8 @@ struct BadNode {
 
 // The nodes on which access fails with that errno. A node that is absent does
 // not count if a runtime does without it.
-std::vector<BadNode> NodesWith(const Examination& exam,
-                               std::string_view error) {
+std::vector<BadNode> NodesFailingWith(const Examination& exam,
+                                      std::string_view error) {
   std::vector<BadNode> nodes;
   const auto check = [&](Subject subject, const std::string& path) {
     absl::Status access = AccessTo(exam, path);
@@ -41,13 +44,10 @@ std::vector<BadNode> NodesWith(const Examination& exam,
 Severity SeverityOfWithheld(const Examination& exam, Vendor vendor) {
   const auto reachable = [&](const Device* gpu) {
     const std::vector<std::string> nodes = NodesOf(exam, *gpu);
-    return IsUsable(*gpu) ||
-           (!nodes.empty() &&
-            std::ranges::all_of(nodes, [&](const std::string& node) {
-              return AccessTo(exam, node).ok();
-            }));
+    return IsUsable(*gpu) || (!nodes.empty() && AccessToAll(exam, nodes).ok());
   };
-  // A container for one vendor's GPUs does not miss another's.
+  // A container that was given one vendor's GPUs is not meant to have
+  // another's.
   const bool given = std::ranges::any_of(exam.GpusOf(vendor), reachable) ||
                      std::ranges::any_of(exam.gpus(), IsUsable);
   return exam.UnderScheduler() || given ? Severity::kNote : Severity::kError;
@@ -59,7 +59,7 @@ struct Group {
 };
 
 Group FindGroup(const Examination& exam, uint32_t id, std::string_view user) {
-  const std::string text = exam.Text("/etc/group");
+  const std::string text = exam.ReadTrimmed("/etc/group");
   for (const std::string_view line : Split(text, "\n")) {
     const size_t at = line.find(Cat(":", id, ":"));
     if (at == std::string_view::npos) continue;
@@ -77,7 +77,7 @@ struct Denial {
   bool mode_known = false;
 };
 
-Denial Examine(const Examination& exam, const BadNode& node) {
+Denial DescribeDenial(const Examination& exam, const BadNode& node) {
   Denial denial{node.Evidence()};
   const absl::StatusOr<FileInfo> info = exam.files().Stat(node.path);
   if (!info.ok() || !info->mode || !info->group) return denial;
@@ -106,47 +106,8 @@ std::string_view ContainerFlags(Vendor vendor) {
   return "--device=/dev/dri";
 }
 
-}  // namespace
-
-std::vector<std::string> NodesOf(const Examination& exam, const Device& gpu) {
-  const std::string driver =
-      gpu.facts.Get(fact::kKernelDriver)
-          .value_or(gpu.facts.Get(fact::kKfdNode) ? "amdgpu" : "");
-  std::vector<std::string> nodes;
-  if (driver == "nvidia") {
-    nodes = {"/dev/nvidiactl"};
-    // The driver makes this one on first use, unless it is in a container.
-    if (exam.InContainer() || exam.Exists("/dev/nvidia-uvm") == true)
-      nodes.emplace_back("/dev/nvidia-uvm");
-    // Reading the driver's file would power a sleeping GPU up.
-    const std::string address = gpu.pci_address();
-    if (exam.Text(Cat("/sys/bus/pci/devices/", address,
-                      "/power/runtime_status")) == "suspended") {
-      return nodes;
-    }
-    const std::string text =
-        exam.Text(Cat("/proc/driver/nvidia/gpus/", address, "/information"));
-    if (const auto minor =
-            ParseNumber(ValueAfter(text, "Device Minor:").value_or(""))) {
-      nodes.push_back(Cat("/dev/nvidia", *minor));
-    }
-  } else if (driver == "amdgpu" || driver == "i915" || driver == "xe") {
-    if (driver == "amdgpu") nodes = {"/dev/kfd"};
-    const auto minor = gpu.facts.Get(fact::kRenderMinor)
-                           ? gpu.facts.Get(fact::kRenderMinor)
-                           : gpu.facts.Number("pci.render_minor");
-    if (minor > 0) nodes.push_back(Cat("/dev/dri/renderD", *minor));
-  }
-  return nodes;
-}
-
-absl::Status AccessTo(const Examination& exam, const std::string& node) {
-  const absl::Status access = exam.files().CheckAccess(node);
-  // Only a recording lacks that answer, and it may have another program's.
-  return IsNotRecorded(access) ? exam.files().CheckOpen(node) : access;
-}
-
-Reports WslNoGpu(const Examination& exam) {
+DOCTOR_RULE(WslNoGpu, .code = FindingCode("wsl-no-gpu"), .stage = kAccess,
+            .explains = kNodeWithheld) {
   if (!exam.InWsl()) return {};
   std::vector<std::string> evidence;
   for (const std::string path : {"/dev/dxg", "/usr/lib/wsl/lib/libdxcore.so"}) {
@@ -160,38 +121,41 @@ Reports WslNoGpu(const Examination& exam) {
                                 "'wsl --update' and 'wsl --shutdown' there"}};
 }
 
-Reports KfdNodeUnreadable(const Examination& exam) {
+DOCTOR_RULE(KfdNodeUnreadable, .code = code::kKfdNodeUnreadable,
+            .stage = kAccess, .explains = kNodeWithheld,
+            .is_about_one_kfd_node = true) {
   const ProbeResult& kfd = exam.Source(source::kKfd);
-  Symptoms symptoms{Vendor::kAmd,
-                    "a device cgroup keeps the GPU from this process",
-                    {},
-                    "ask the scheduler for more GPUs, or pass the GPU's "
-                    "/dev/dri/renderD* node to the container"};
-  symptoms.severity = exam.UnderScheduler() || !kfd.devices.empty()
-                          ? Severity::kNote
-                          : Severity::kError;
+  Report report{Vendor::kAmd,
+                "a device cgroup keeps the GPU from this process",
+                {},
+                "ask the scheduler for more GPUs, or pass the GPU's "
+                "/dev/dri/renderD* node to the container"};
+  report.severity = exam.UnderScheduler() || !kfd.devices.empty()
+                        ? Severity::kNote
+                        : Severity::kError;
   for (const Finding& finding : kfd.findings) {
-    if (finding.code != "kfd-node-unreadable") continue;
-    symptoms.evidence.push_back(Evidence(finding));
+    if (finding.code != code::kKfdNodeUnreadable) continue;
+    report.evidence.push_back(Evidence(finding));
     if (finding.severity == Severity::kNote) continue;
-    symptoms = {Vendor::kAmd, "a node of the KFD topology cannot be read",
-                symptoms.evidence, "let this process read /sys/class/kfd",
-                std::max(symptoms.severity, Severity::kWarning)};
+    report = {Vendor::kAmd, "a node of the KFD topology cannot be read",
+              report.evidence, "let this process read /sys/class/kfd",
+              std::max(report.severity, Severity::kWarning)};
   }
-  if (symptoms.evidence.empty()) return {};
-  // The nodes are those of the GPUs on the bus that have none.
+  if (report.evidence.empty()) return {};
+  // The unreadable nodes belong to the GPUs on the bus that have no KFD node.
   Reports reports;
   for (const Device* gpu : exam.GpusOf(Vendor::kAmd)) {
     if (!gpu->facts.Get(fact::kKfdNode))
-      reports.emplace_back(symptoms).subject = *gpu;
+      reports.emplace_back(report).subject = *gpu;
   }
-  return reports.empty() ? Reports{symptoms} : reports;
+  return reports.empty() ? Reports{report} : reports;
 }
 
-Reports ContainerNoDevices(const Examination& exam) {
+DOCTOR_RULE(ContainerNoDevices, .code = FindingCode("container-no-devices"),
+            .stage = kAccess, .symptom = kNodeWithheld) {
   Reports reports;
   if (!exam.InContainer()) return reports;
-  for (const BadNode& node : NodesWith(exam, "ENOENT")) {
+  for (const BadNode& node : NodesFailingWith(exam, "ENOENT")) {
     const Vendor vendor = *node.subject.vendor;
     reports.push_back(
         {node.subject,
@@ -204,9 +168,10 @@ Reports ContainerNoDevices(const Examination& exam) {
   return reports;
 }
 
-Reports CgroupDenied(const Examination& exam) {
+DOCTOR_RULE(CgroupDenied, .code = FindingCode("cgroup-denied"),
+            .stage = kAccess, .symptom = kNodeWithheld) {
   Reports reports;
-  for (const BadNode& node : NodesWith(exam, "EPERM")) {
+  for (const BadNode& node : NodesFailingWith(exam, "EPERM")) {
     reports.push_back(
         {node.subject,
          "a device cgroup denies the GPU's node",
@@ -220,11 +185,12 @@ Reports CgroupDenied(const Examination& exam) {
   return reports;
 }
 
-Reports ContainerGroup(const Examination& exam) {
+DOCTOR_RULE(ContainerGroup, .code = FindingCode("container-group"),
+            .stage = kAccess, .explains = kNodeMissing) {
   Reports reports;
   if (!exam.InContainer()) return reports;
-  for (const BadNode& node : NodesWith(exam, "EACCES")) {
-    const Denial denial = Examine(exam, node);
+  for (const BadNode& node : NodesFailingWith(exam, "EACCES")) {
+    const Denial denial = DescribeDenial(exam, node);
     const std::string id = denial.group_id
                                ? Cat(*denial.group_id)
                                : Cat("\"$(stat -c %g ", node.path, ")\"");
@@ -237,11 +203,12 @@ Reports ContainerGroup(const Examination& exam) {
   return reports;
 }
 
-Reports NodeDenied(const Examination& exam) {
+DOCTOR_RULE(NodeDenied, .code = code::kNodeDenied, .stage = kAccess,
+            .explains = kNodeMissing) {
   Reports reports;
   if (exam.InContainer()) return reports;
-  for (const BadNode& node : NodesWith(exam, "EACCES")) {
-    const Denial denial = Examine(exam, node);
+  for (const BadNode& node : NodesFailingWith(exam, "EACCES")) {
+    const Denial denial = DescribeDenial(exam, node);
     std::string fix = Cat("sudo usermod -aG \"$(stat -c %G ", node.path,
                           ")\" \"$USER\", then log in again");
     if (denial.group_id && denial.group.lists_user) {
@@ -262,15 +229,17 @@ Reports NodeDenied(const Examination& exam) {
   return reports;
 }
 
-Reports NodeMissing(const Examination& exam) {
+DOCTOR_RULE(NodeMissing, .code = FindingCode("node-missing"), .stage = kAccess,
+            .symptom = kNodeMissing) {
   Reports reports;
   if (exam.InContainer()) return reports;
-  for (const BadNode& node : NodesWith(exam, "ENOENT")) {
+  for (const BadNode& node : NodesFailingWith(exam, "ENOENT")) {
     const bool nvidia = node.subject.vendor == Vendor::kNvidia;
     // NVIDIA's nodes are made on first use, so they count only once that
     // failed.
-    if (nvidia && (node.subject.gpu->facts.Get(fact::kUsable) != false ||
-                   exam.Source(source::kCuda).Find("cuda-stub") != nullptr)) {
+    if (nvidia &&
+        (node.subject.gpu->facts.Get(fact::kUsable) != false ||
+         exam.Source(source::kCuda).Find(code::kCudaStub) != nullptr)) {
       continue;
     }
     reports.push_back(
@@ -282,4 +251,5 @@ Reports NodeMissing(const Examination& exam) {
   return reports;
 }
 
+}  // namespace
 }  // namespace gputwin::doctor

@@ -1,55 +1,69 @@
-// How far each GPU gets along the chain.
+#include "src/doctor/chain.h"
 
 #include <algorithm>
 
-#include "src/doctor/doctor.h"
-#include "src/doctor/rules.h"
+#include "src/doctor/device_nodes.h"
+#include "src/doctor/rule.h"
 #include "src/host/errors.h"
 
-namespace gputwin {
+namespace gputwin::doctor {
 namespace {
 
 constexpr const char* kNotRecorded = "not recorded";
 
-std::string KernelState(const doctor::Examination& exam, const Device& gpu) {
+std::string KernelState(const Examination& exam, const Device& gpu) {
   if (exam.InWsl() || exam.OnWindows()) return "Windows";
   if (const auto driver = gpu.facts.Get(fact::kKernelDriver))
     return driver->empty() ? "none" : *driver;
   if (gpu.facts.Get(fact::kKfdNode)) return "amdgpu";
-  return doctor::IsUsable(gpu) ? "ok" : kNotRecorded;
+  return IsUsable(gpu) ? "ok" : kNotRecorded;
 }
 
-std::string AccessState(const doctor::Examination& exam, const Device& gpu) {
-  if (doctor::IsUsable(gpu)) return "ok";
-  const std::vector<std::string> nodes = doctor::NodesOf(exam, gpu);
-  for (const std::string& node : nodes) {
-    const absl::Status access = doctor::AccessTo(exam, node);
-    if (!access.ok()) return IsNotRecorded(access) ? kNotRecorded : "no";
-  }
-  return nodes.empty() ? kNotRecorded : "ok";
+std::string AccessState(const Examination& exam, const Device& gpu) {
+  if (IsUsable(gpu)) return "ok";
+  const std::vector<std::string> nodes = NodesOf(exam, gpu);
+  const absl::Status access = AccessToAll(exam, nodes);
+  if (nodes.empty() || IsNotRecorded(access)) return kNotRecorded;
+  return access.ok() ? "ok" : "no";
 }
 
 std::string LibraryState(const Device& gpu) {
   const Fact* usable = gpu.facts.Find(fact::kUsable.name);
   if (usable == nullptr) return kNotRecorded;
-  return doctor::IsUsable(gpu) ? usable->source : "no";
+  return IsUsable(gpu) ? usable->source : "no";
 }
 
-std::string EnvironmentState(const doctor::Examination& exam,
-                             const Device& gpu) {
+std::string EnvironmentState(const Examination& exam, const Device& gpu) {
   if (!exam.host().environment().GetVariables("").ok()) return kNotRecorded;
   return gpu.facts.Get(fact::kVisible) == false ? "hidden" : "ok";
 }
 
-std::vector<LinkState> ChainOf(const doctor::Examination& exam, size_t gpu,
-                               std::span<const Diagnosis> diagnoses,
-                               bool with_binaries) {
+// Whether the diagnosis stops the GPU at position `gpu`.
+bool BreaksChain(const Diagnosis& diagnosis, const Device& device, size_t gpu) {
+  const Rule& rule = **std::ranges::find_if(
+      Rules(), [&](const Rule* each) { return each->code == diagnosis.code; });
+  if (diagnosis.severity == Severity::kNote && rule.stage != Stage::kAccess &&
+      !rule.note_breaks_chain) {
+    return false;
+  }
+  if (!diagnosis.gpus.empty())
+    return std::ranges::count(diagnosis.gpus, gpu) > 0;
+  const bool own_node_was_read =
+      device.facts.Get(fact::kKfdNode) && !device.target().empty();
+  return diagnosis.vendor == device.vendor &&
+         !(rule.is_about_one_kfd_node && own_node_was_read);
+}
+
+}  // namespace
+
+std::vector<LinkState> ChainOf(const Examination& exam, size_t gpu,
+                               std::span<const Diagnosis> diagnoses) {
   const Device& device = exam.gpus()[gpu];
   std::vector<LinkState> chain = {{KernelState(exam, device)},
                                   {AccessState(exam, device)},
                                   {LibraryState(device)},
                                   {EnvironmentState(exam, device)}};
-  if (with_binaries) {
+  if (!exam.binaries().empty()) {
     chain.push_back(
         {device.target().empty() || device.facts.Get(fact::kVisible) == false
              ? "-"
@@ -57,20 +71,9 @@ std::vector<LinkState> ChainOf(const doctor::Examination& exam, size_t gpu,
   }
 
   for (const Diagnosis& diagnosis : diagnoses) {
-    // A KFD node that gave no GPU is not that of a GPU which KFD did give.
-    const bool other_node = diagnosis.code.starts_with("kfd-node-") &&
-                            device.facts.Get(fact::kKfdNode) &&
-                            !device.target().empty();
-    const bool concerns_it =
-        diagnosis.gpus.empty()
-            ? diagnosis.vendor == device.vendor && !other_node
-            : std::ranges::count(diagnosis.gpus, gpu) > 0;
-    const bool breaks = diagnosis.severity != Severity::kNote ||
-                        diagnosis.stage == Stage::kAccess ||
-                        diagnosis.code == "runtime-missing" ||
-                        diagnosis.code == "binary-unknown";
     const auto stage = static_cast<size_t>(diagnosis.stage);
-    if (concerns_it && breaks && stage < chain.size() && !chain[stage].problem)
+    if (stage < chain.size() && !chain[stage].problem &&
+        BreaksChain(diagnosis, device, gpu))
       chain[stage] = {diagnosis.code, diagnosis.severity};
   }
   // Past a break in the machine, the later links were never reached.
@@ -78,23 +81,9 @@ std::vector<LinkState> ChainOf(const doctor::Examination& exam, size_t gpu,
   for (LinkState& link :
        std::span(chain).first(static_cast<size_t>(Stage::kBinary))) {
     if (broken && !link.problem) link.text = "-";
-    broken |= link.problem && !doctor::IsUsable(device);
+    broken |= link.problem && !IsUsable(device);
   }
   return chain;
 }
 
-}  // namespace
-
-std::vector<std::vector<LinkState>> Chains(const Host& host,
-                                           const Inventory& inventory,
-                                           std::span<const Diagnosis> diagnoses,
-                                           bool with_binaries) {
-  const doctor::Examination exam(host, inventory, {});
-  std::vector<std::vector<LinkState>> chains;
-  chains.reserve(exam.gpus().size());
-  for (size_t gpu = 0; gpu < exam.gpus().size(); ++gpu)
-    chains.push_back(ChainOf(exam, gpu, diagnoses, with_binaries));
-  return chains;
-}
-
-}  // namespace gputwin
+}  // namespace gputwin::doctor

@@ -1,13 +1,14 @@
 // The driver is bound, but its compute half does not serve the GPU.
 
 #include "src/abi/cuda.h"
-#include "src/doctor/rules.h"
+#include "src/doctor/device_nodes.h"
+#include "src/doctor/rule.h"
 #include "src/host/errors.h"
 
 namespace gputwin::doctor {
 namespace {
 
-using State = ProbeResult::State;
+constexpr Chapter kChapter = Chapter::kComputeDriver;
 
 std::vector<const Device*> SkippedByKfd(const Examination& exam) {
   std::vector<const Device*> gpus = exam.GpusOf(Vendor::kAmd);
@@ -16,16 +17,18 @@ std::vector<const Device*> SkippedByKfd(const Examination& exam) {
   return gpus;
 }
 
-std::string NoNode(const Device& gpu) {
+std::string NoNodeEvidence(const Device& gpu) {
   return Cat("/sys/class/kfd/kfd/topology/nodes: none has the address ",
              gpu.pci_address());
 }
 
-}  // namespace
+constexpr std::string_view kLetReadKfd = "let this process read /sys/class/kfd";
 
-Reports KfdAbsent(const Examination& exam) {
+DOCTOR_RULE(KfdAbsent, .code = code::kKfdAbsent, .stage = kKernel,
+            .explains = kNoComputeDriver) {
   Reports reports;
-  if (!exam.Is(source::kKfd, State::kAbsent)) return reports;
+  if (exam.Source(source::kKfd).state != ProbeResult::State::kAbsent)
+    return reports;
   for (const Device* gpu : exam.GpusOf(Vendor::kAmd)) {
     if (gpu->facts.Get(fact::kKernelDriver) != "amdgpu") continue;
     reports.push_back(
@@ -37,24 +40,26 @@ Reports KfdAbsent(const Examination& exam) {
   return reports;
 }
 
-Reports KfdUnsupportedGpu(const Examination& exam) {
+DOCTOR_RULE(KfdUnsupportedGpu, .code = FindingCode("kfd-unsupported-gpu"),
+            .stage = kKernel, .symptom = kNoComputeDriver) {
   Reports reports;
-  const std::string line = exam.LogLine({"not supported in kfd"});
+  const std::string line = exam.KernelLogLine({"not supported in kfd"});
   for (const Device* gpu :
        line.empty() ? std::vector<const Device*>() : SkippedByKfd(exam)) {
     reports.push_back(
         {*gpu,
          "KFD does not support this GPU",
-         {line, NoNode(*gpu)},
+         {line, NoNodeEvidence(*gpu)},
          exam.OnHost("a new GPU needs a newer kernel; one before GCN 2 cannot "
                      "run ROCm, so use Vulkan or Mesa's OpenCL")});
   }
   return reports;
 }
 
-Reports KfdSkippedGpu(const Examination& exam) {
+DOCTOR_RULE(KfdSkippedGpu, .code = FindingCode("kfd-skipped-gpu"),
+            .stage = kKernel, .symptom = kNoComputeDriver) {
   Reports reports;
-  const std::string line = exam.LogLine({"PCI rejects atomics"});
+  const std::string line = exam.KernelLogLine({"PCI rejects atomics"});
   for (const Device* gpu : SkippedByKfd(exam)) {
     // gfx9 does without atomics.
     const bool atomics = !line.empty() || gpu->target().starts_with("gfx8") ||
@@ -65,7 +70,7 @@ Reports KfdSkippedGpu(const Examination& exam) {
              !atomics       ? ""
              : line.empty() ? ", likely as its slot lacks PCIe atomics"
                             : ", as its slot lacks PCIe atomics"),
-         {NoNode(*gpu), line},
+         {NoNodeEvidence(*gpu), line},
          exam.OnHost(Cat(line.empty() ? "'sudo dmesg | grep kfd' gives the "
                                         "reason; for 'PCI rejects atomics', "
                                       : "",
@@ -74,10 +79,11 @@ Reports KfdSkippedGpu(const Examination& exam) {
   return reports;
 }
 
-Reports KfdLocked(const Examination& exam) {
+DOCTOR_RULE(KfdLocked, .code = FindingCode("kfd-locked"), .stage = kKernel,
+            .explains = kNodeWithheld) {
   // Opening the node is safe only because the runtime has just done the same.
-  if (!exam.Is(source::kHsa, State::kFailed) ||
-      exam.Source(source::kHsa).Find("runtime-error") == nullptr) {
+  if (!exam.Failed(source::kHsa) ||
+      exam.Source(source::kHsa).Find(code::kRuntimeError) == nullptr) {
     return {};
   }
   const absl::Status opened = exam.files().CheckOpen("/dev/kfd");
@@ -90,8 +96,10 @@ Reports KfdLocked(const Examination& exam) {
            exam.OnHost("try again in a minute; if it stays, reboot")}};
 }
 
-Reports NvidiaUvm(const Examination& exam) {
-  const Finding* failure = exam.Returned(source::kCuda, abi::cuda::kUnknown);
+DOCTOR_RULE(NvidiaUvm, .code = FindingCode("nvidia-uvm"), .stage = kKernel,
+            .symptom = kNoComputeDriver) {
+  const Finding* failure =
+      exam.CallThatReturned(source::kCuda, abi::cuda::kUnknown);
   const std::optional<bool> has_node = exam.Exists("/dev/nvidia-uvm");
   if (failure == nullptr || failure->subject != abi::cuda::kInit.name ||
       !has_node) {
@@ -113,12 +121,13 @@ Reports NvidiaUvm(const Examination& exam) {
                        "nvidia_uvm && sudo modprobe nvidia_uvm")}};
 }
 
-Reports FabricNotReady(const Examination& exam) {
+DOCTOR_RULE(FabricNotReady, .code = FindingCode("fabric-not-ready"),
+            .stage = kKernel, .explains = kNodeWithheld) {
   const Finding* failure =
-      exam.Returned(source::kCuda, abi::cuda::kSystemNotReady);
+      exam.CallThatReturned(source::kCuda, abi::cuda::kSystemNotReady);
   if (failure == nullptr) return {};
   const std::optional<uint64_t> switches =
-      exam.Source(source::kPci).system.Number("nvswitches");
+      exam.Source(source::kPci).system.Get(fact::kNvswitches);
   const std::optional<std::string> version =
       exam.inventory().platform.Get(fact::kNvidiaDriver);
   return {
@@ -133,4 +142,30 @@ Reports FabricNotReady(const Examination& exam) {
                ", then: sudo systemctl enable --now nvidia-fabricmanager"))}};
 }
 
+DOCTOR_RULE(KfdUnreadable, .code = code::kKfdUnreadable, .stage = kKernel,
+            .explains = kNodeWithheld) {
+  return RelayFindings(exam, rule, kLetReadKfd);
+}
+
+DOCTOR_RULE(KfdNodeMalformed, .code = code::kKfdNodeMalformed, .stage = kKernel,
+            .explains = kNodeWithheld, .is_about_one_kfd_node = true) {
+  return RelayFindings(exam, rule, kReportBug);
+}
+
+DOCTOR_RULE(KfdNodeUnnamed, .code = code::kKfdNodeUnnamed, .stage = kKernel,
+            .is_about_one_kfd_node = true) {
+  return RelayFindings(exam, rule,
+                       "use Linux 5.15 or later, which names each GPU");
+}
+
+DOCTOR_RULE(KfdFileUnreadable, .code = code::kKfdFileUnreadable,
+            .stage = kKernel) {
+  return RelayFindings(exam, rule, kLetReadKfd);
+}
+
+DOCTOR_RULE(PciUnreadable, .code = code::kPciUnreadable, .stage = kKernel) {
+  return RelayFindings(exam, rule, "let this process read /sys/bus/pci");
+}
+
+}  // namespace
 }  // namespace gputwin::doctor

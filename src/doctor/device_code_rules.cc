@@ -2,86 +2,71 @@
 
 #include <algorithm>
 
-#include "src/doctor/rules.h"
-#include "src/host/version.h"
-#include "src/target/amd.h"
+#include "src/doctor/override_advice.h"
+#include "src/doctor/rule.h"
 #include "src/target/nvidia.h"
 
 namespace gputwin::doctor {
 namespace {
 
-Reports WithReason(const Examination& exam,
-                   std::initializer_list<Reason> reasons,
-                   std::string_view summary,
-                   Severity severity = Severity::kError) {
+constexpr Chapter kChapter = Chapter::kDeviceCode;
+
+Reports FailuresWithReason(const Examination& exam,
+                           std::initializer_list<Reason> reasons,
+                           std::string_view summary,
+                           Severity severity = Severity::kError) {
   Reports reports;
-  for (const Judged& judged : exam.verdicts()) {
-    if (judged.verdict.Runs() ||
-        std::ranges::count(reasons, judged.verdict.reason) == 0) {
+  for (const JudgedGpu& judged : exam.judged_gpus()) {
+    if (judged.code().Runs() ||
+        std::ranges::count(reasons, judged.code().reason) == 0) {
       continue;
     }
     reports.push_back(
         {judged.gpu,
          Cat(judged.binary.name, summary),
          {judged.Evidence()},
-         judged.verdict.fix.empty() ? "run it to find out" : judged.verdict.fix,
+         judged.code().fix.empty() ? "run it to find out" : judged.code().fix,
          severity});
   }
   return reports;
 }
 
-// The command that lets a processor which the file has code for stand in for
-// the GPU; or "".
-std::string CompatibleOverride(const Examination& exam, const Judged& judged) {
-  if (judged.gpu.vendor != Vendor::kAmd) return "";
-  for (const AmdProcessor& other : AmdProcessors()) {
-    const std::string name(other.name);
-    if (other.is_generic ||
-        FitOfOverride(judged.gpu.target(), name) != Fit::kCompatible ||
-        !Judge(judged.binary.units, {Vendor::kAmd, name}).Runs()) {
-      continue;
-    }
-    std::string command = OverrideCommand(exam, judged.gpu, name);
-    if (!command.empty()) return command;
-  }
-  return "";
-}
-
-}  // namespace
-
-Reports ToolkitDroppedGpu(const Examination& exam) {
+DOCTOR_RULE(ToolkitDroppedGpu, .code = FindingCode("toolkit-dropped-gpu"),
+            .stage = kBinary, .explains = kNoCode) {
   Reports reports;
-  for (const Judged& judged : exam.verdicts()) {
+  for (const JudgedGpu& judged : exam.judged_gpus()) {
     const absl::StatusOr<NvidiaTarget> target =
         ParseNvidiaTarget(judged.gpu.target());
-    if (!target.ok() || judged.verdict.reason != Reason::kNoCode) continue;
+    if (!target.ok() || judged.code().reason != Reason::kNoCode) continue;
     // CUDA 11 dropped sm_30, 12 the rest of Kepler, and 13 all before Turing.
     const uint64_t last = target->sm < 35   ? 10
                           : target->sm < 50 ? 11
                           : target->sm < 75 ? 12
                                             : UINT64_MAX;
-    if (ToolkitOf(judged.binary) <= last) continue;
+    if (CudaToolkitOf(judged.binary) <= last) continue;
     reports.push_back(
         {judged.gpu,
          Cat(judged.binary.name, " was built with CUDA ",
-             ToolkitOf(judged.binary), ", which cannot build for this GPU"),
+             CudaToolkitOf(judged.binary), ", which cannot build for this GPU"),
          {judged.Evidence()},
-         Cat("build with CUDA ", last, " and ", judged.verdict.flag)});
+         Cat("build with CUDA ", last, " and ", judged.code().flag)});
   }
   return reports;
 }
 
-Reports NoCodeForGpu(const Examination& exam) {
+DOCTOR_RULE(NoCodeForGpu, .code = FindingCode("no-code-for-gpu"),
+            .stage = kBinary, .symptom = kNoCode) {
   Reports reports;
-  for (const Judged& judged : exam.verdicts()) {
-    const Reason reason = judged.verdict.reason;
-    if (judged.verdict.Runs() ||
+  for (const JudgedGpu& judged : exam.judged_gpus()) {
+    const Reason reason = judged.code().reason;
+    if (judged.code().Runs() ||
         (reason != Reason::kNoCode && reason != Reason::kGenericVersion)) {
       continue;
     }
-    std::string fix = judged.verdict.fix.empty() ? "rebuild it for this GPU"
-                                                 : judged.verdict.fix;
-    if (const std::string command = CompatibleOverride(exam, judged);
+    std::string fix = judged.code().fix.empty() ? "rebuild it for this GPU"
+                                                : judged.code().fix;
+    if (const std::string command =
+            CommandToRunByOverride(exam, judged.binary, judged.gpu);
         !command.empty()) {
       Append(fix, "; or ", command);
     }
@@ -90,7 +75,7 @@ Reports NoCodeForGpu(const Examination& exam) {
                           judged.gpu.facts.Get(fact::kVisibleIndex) > 0;
     reports.push_back(
         {judged.gpu,
-         Cat(judged.binary.name, judged.verdict.outcome == Outcome::kPartial
+         Cat(judged.binary.name, judged.code().outcome == Outcome::kPartial
                                      ? " has code for this GPU only in parts"
                                      : " has no code for this GPU"),
          {judged.Evidence()},
@@ -100,50 +85,46 @@ Reports NoCodeForGpu(const Examination& exam) {
   return reports;
 }
 
-Reports FeatureMismatch(const Examination& exam) {
-  return WithReason(
+DOCTOR_RULE(FeatureMismatch, .code = FindingCode("feature-mismatch"),
+            .stage = kBinary) {
+  return FailuresWithReason(
       exam, {Reason::kFeatureMismatch},
       " demands another xnack or sramecc setting than the GPU has");
 }
 
-Reports PtxTooNew(const Examination& exam) {
-  return WithReason(
+DOCTOR_RULE(PtxTooNew, .code = FindingCode("ptx-too-new"), .stage = kBinary,
+            .symptom = kNoCode) {
+  return FailuresWithReason(
       exam, {Reason::kPtxTooNew},
       " has only PTX for this GPU, and the driver is too old for it");
 }
 
-Reports CodeObjectTooNew(const Examination& exam) {
-  Reports reports =
-      WithReason(exam, {Reason::kCodeObjectVersion},
-                 " has a code object version that the runtime does not load");
-  const std::optional<std::string> hip =
-      exam.Source(source::kHip).system.Get(fact::kVersion);
-  if (!hip || VersionIn(*hip) >= Version{6, 2}) return reports;
-  for (const Judged& judged : exam.verdicts()) {
-    const auto is_new = [](const Code& code) {
-      return code.code_object_version >= 6;
-    };
-    if (std::ranges::none_of(judged.verdict.chosen, is_new) ||
-        BringsOwnHip(exam, judged.binary)) {
-      continue;
-    }
+DOCTOR_RULE(CodeObjectTooNew, .code = FindingCode("code-object-too-new"),
+            .stage = kBinary) {
+  Reports reports = FailuresWithReason(
+      exam, {Reason::kCodeObjectVersion},
+      " has a code object version that the runtime does not load");
+  for (const JudgedGpu& judged : exam.judged_gpus()) {
+    const std::optional<Obstacle> obstacle =
+        OldHipRuntime(judged.binary, judged.judgement);
+    if (!obstacle) continue;
     reports.push_back(
         {judged.gpu,
          Cat(judged.binary.name,
              " has code object v6, which this ROCm likely predates"),
-         {"hipRuntimeGetVersion: " + *hip},
-         Cat("update ROCm, or compile with --offload-arch=",
-             judged.gpu.target(), " -mcode-object-version=",
-             VersionIn(*hip) >= Version{6} ? 5 : 4)});
+         {"hipRuntimeGetVersion: " + *judged.judgement.machine->hip_version},
+         obstacle->fix});
   }
   return reports;
 }
 
-Reports BinaryUnknown(const Examination& exam) {
-  return WithReason(
+DOCTOR_RULE(BinaryUnknown, .code = FindingCode("binary-unknown"),
+            .stage = kBinary, .note_breaks_chain = true) {
+  return FailuresWithReason(
       exam,
       {Reason::kFeatureUnknown, Reason::kUnknownGpu, Reason::kUnknownCode},
       " may or may not run on this GPU", Severity::kNote);
 }
 
+}  // namespace
 }  // namespace gputwin::doctor

@@ -5,164 +5,171 @@
 #include <algorithm>
 #include <map>
 
-#include "src/doctor/rules.h"
+#include "src/doctor/chain.h"
+#include "src/doctor/rule.h"
 
 namespace gputwin {
 namespace {
 
 using doctor::Examination;
-using doctor::Role;
+using doctor::Report;
 using doctor::Rule;
-using doctor::Symptoms;
 
+// One report of one rule.
 struct Item {
   const Rule* rule;
-  Symptoms symptoms;
+  Report report;
+  const Item* cause = nullptr;  // Null for a root cause.
 };
-
-doctor::Reports Relay(const Rule& rule, const Examination& exam) {
-  doctor::Reports reports;
-  for (const Finding& finding : exam.inventory().findings) {
-    if (finding.code != rule.code) continue;
-    const std::optional<Vendor> vendor = FindBackend(finding.source)->vendor;
-    // A library that gives no list at all costs the vendor's GPUs.
-    const bool fatal =
-        rule.role != Role::kStandalone &&
-        exam.Is(SourceId(finding.source), ProbeResult::State::kFailed);
-    const bool matters = vendor && !exam.GpusOf(*vendor).empty();
-    if (finding.severity == Severity::kNote &&
-        finding.code == "runtime-error" && !matters) {
-      continue;
-    }
-    reports.push_back(
-        {vendor ? doctor::Subject(*vendor) : doctor::Subject(),
-         Cat(BaseName(finding.subject), ": ", finding.message),
-         {Cat("asking ", finding.source, ": ", doctor::Evidence(finding))},
-         std::string(rule.fix),
-         fatal && (matters || finding.severity != Severity::kNote)
-             ? Severity::kError
-             : finding.severity});
-  }
-  return reports;
-}
 
 std::vector<Item> RunRules(const Examination& exam) {
   std::vector<Item> items;
-  for (const Rule& rule : doctor::Rules()) {
-    for (Symptoms& symptoms :
-         rule.check == nullptr ? Relay(rule, exam) : rule.check(exam)) {
-      std::erase(symptoms.evidence, "");
+  for (const Rule* rule : doctor::Rules()) {
+    for (Report& report : rule->check(exam, *rule)) {
+      std::erase(report.evidence, "");
       // Images and clusters install every vendor's software on every machine.
-      const std::optional<Vendor> vendor = symptoms.subject.vendor;
-      if (rule.stage == Stage::kLibrary && vendor && exam.SurelyLacks(*vendor))
-        symptoms.severity = Severity::kNote;
-      items.push_back({&rule, std::move(symptoms)});
+      const std::optional<Vendor> vendor = report.subject.vendor;
+      if (rule->stage == Stage::kLibrary && vendor && exam.SurelyLacks(*vendor))
+        report.severity = Severity::kNote;
+      items.push_back({rule, std::move(report)});
     }
   }
   return items;
 }
 
-// A fault in a variable or a binary is no consequence of a broken machine, nor
-// its cause: the libraries were asked without either.
-int Realm(const Item& item) {
-  return std::max(static_cast<int>(item.rule->stage),
-                  static_cast<int>(Stage::kLibrary));
-}
-
-// Remembers the first cause of each GPU and of each vendor as a whole.
+// Remembers the first root cause of each GPU and of each vendor as a whole.
 class Causes {
  public:
   explicit Causes(const Examination& exam) : exam_(exam) {}
 
-  void Add(const Item& item, size_t position) {
-    const doctor::Subject& subject = item.symptoms.subject;
-    first_.try_emplace({Realm(item), subject.vendor, subject.gpu},
-                       Cause{position, item.rule});
+  void Add(const Item& item) {
+    const doctor::Subject& subject = item.report.subject;
+    first_.try_emplace(KeyOf(item, subject.vendor, subject.gpu), &item);
   }
 
-  std::optional<size_t> Of(const Item& item) const {
-    const doctor::Subject& subject = item.symptoms.subject;
-    std::optional<size_t> cause = Find(item, subject.vendor, subject.gpu);
+  // Null if none explains the item.
+  const Item* Of(const Item& item) const {
+    const doctor::Subject& subject = item.report.subject;
+    const Item* cause = Find(item, subject.vendor, subject.gpu);
     if (!cause) cause = Find(item, subject.vendor, nullptr);
     if (!cause) cause = Find(item, std::nullopt, nullptr);
     if (cause || subject.gpu != nullptr || !subject.vendor) return cause;
     // What concerns a whole vendor is explained if each of its GPUs is.
     for (const Device* gpu : exam_.GpusOf(*subject.vendor)) {
-      const std::optional<size_t> own = Find(item, subject.vendor, gpu);
-      if (!own) return std::nullopt;
+      const Item* own = Find(item, subject.vendor, gpu);
+      if (!own) return nullptr;
       if (!cause) cause = own;
     }
     return cause;
   }
 
  private:
-  struct Cause {
-    size_t position;
-    const Rule* rule;
-  };
+  using Key = std::tuple<Stage, std::optional<Vendor>, const Device*>;
 
-  std::optional<size_t> Find(const Item& item, std::optional<Vendor> vendor,
-                             const Device* gpu) const {
-    const auto found = first_.find({Realm(item), vendor, gpu});
-    if (found == first_.end() || found->second.rule == item.rule)
-      return std::nullopt;
-    return found->second.position;
+  // The stages up to the library count as one, the machine. A fault in a
+  // variable or a binary is neither its cause nor its consequence, because the
+  // libraries were asked without either.
+  static Key KeyOf(const Item& item, std::optional<Vendor> vendor,
+                   const Device* gpu) {
+    return {std::max(item.rule->stage, Stage::kLibrary), vendor, gpu};
+  }
+
+  const Item* Find(const Item& item, std::optional<Vendor> vendor,
+                   const Device* gpu) const {
+    const auto found = first_.find(KeyOf(item, vendor, gpu));
+    return found == first_.end() || found->second->rule == item.rule
+               ? nullptr
+               : found->second;
   }
 
   const Examination& exam_;
-  std::map<std::tuple<int, std::optional<Vendor>, const Device*>, Cause> first_;
+  std::map<Key, const Item*> first_;
 };
+
+// Sets the cause of each item that another one explains.
+void LinkCauses(const Examination& exam, std::vector<Item>& items) {
+  // The rules that explain a symptom come before those that report it.
+  std::multimap<std::pair<doctor::Symptom, bool>, Item*> causes_first;
+  for (Item& item : items) {
+    if (item.rule->explains) {
+      causes_first.insert({{*item.rule->explains, false}, &item});
+    } else if (item.rule->symptom) {
+      causes_first.insert({{*item.rule->symptom, true}, &item});
+    }
+  }
+  Causes causes(exam);
+  for (const auto& [rank, item] : causes_first) {
+    if (item->rule->symptom) item->cause = causes.Of(*item);
+    // A note explains only a GPU that is withheld on purpose.
+    const bool can_explain = item->report.severity != Severity::kNote ||
+                             item->rule->stage == Stage::kAccess;
+    if (item->cause == nullptr && can_explain) causes.Add(*item);
+  }
+}
 
 // Adds an item to the entry that says the same of other GPUs, or as a new one.
 size_t AddTo(std::vector<Diagnosis>& list, const Item& item,
              const Examination& exam) {
-  const Symptoms& symptoms = item.symptoms;
+  const Report& report = item.report;
   auto same = std::ranges::find_if(list, [&](const Diagnosis& d) {
-    return d.code == item.rule->code && d.vendor == symptoms.subject.vendor &&
-           d.severity == symptoms.severity && d.summary == symptoms.summary &&
-           d.fix == symptoms.fix;
+    return d.code == item.rule->code && d.vendor == report.subject.vendor &&
+           d.severity == report.severity && d.summary == report.summary &&
+           d.fix == report.fix;
   });
   if (same == list.end()) {
-    same = list.insert(same, {.code = std::string(item.rule->code),
-                              .severity = symptoms.severity,
+    same = list.insert(same, {.code = item.rule->code,
+                              .severity = report.severity,
                               .stage = item.rule->stage,
-                              .vendor = symptoms.subject.vendor,
-                              .summary = symptoms.summary,
-                              .fix = symptoms.fix});
+                              .vendor = report.subject.vendor,
+                              .summary = report.summary,
+                              .fix = report.fix});
   }
-  if (symptoms.subject.gpu != nullptr) {
-    const size_t index = symptoms.subject.gpu - exam.gpus().data();
+  if (report.subject.gpu != nullptr) {
+    const size_t index = report.subject.gpu - exam.gpus().data();
     if (std::ranges::count(same->gpus, index) == 0) same->gpus.push_back(index);
   }
-  for (const std::string& line : symptoms.evidence) {
+  for (const std::string& line : report.evidence) {
     if (std::ranges::count(same->evidence, line) == 0)
       same->evidence.push_back(line);
   }
   return same - list.begin();
 }
 
+std::vector<Diagnosis> RootCauses(const Examination& exam) {
+  std::vector<Item> items = RunRules(exam);
+  LinkCauses(exam, items);
+  std::vector<Diagnosis> roots;
+  std::map<const Item*, size_t> positions;
+  for (const Item& item : items) {
+    if (!item.cause) positions[&item] = AddTo(roots, item, exam);
+  }
+  for (const Item& item : items) {
+    if (item.cause)
+      AddTo(roots[positions[item.cause]].consequences, item, exam);
+  }
+  return roots;
+}
+
 }  // namespace
 
 std::vector<Diagnosis> Diagnose(const Host& host, const Inventory& inventory,
                                 std::span<const Binary> binaries) {
+  return RootCauses(Examination(host, inventory, binaries));
+}
+
+size_t DoctorReport::Problems() const {
+  return std::ranges::count_if(diagnoses, [](const Diagnosis& diagnosis) {
+    return diagnosis.severity != Severity::kNote;
+  });
+}
+
+DoctorReport DiagnoseWithChains(const Host& host, const Inventory& inventory,
+                                std::span<const Binary> binaries) {
   const Examination exam(host, inventory, binaries);
-  Causes causes(exam);
-  std::vector<Diagnosis> roots;
-  for (const Item& item : RunRules(exam)) {
-    if (const std::optional<size_t> cause = item.rule->role == Role::kSymptom
-                                                ? causes.Of(item)
-                                                : std::nullopt) {
-      AddTo(roots[*cause].consequences, item, exam);
-      continue;
-    }
-    const size_t position = AddTo(roots, item, exam);
-    // A note explains only a GPU that is withheld on purpose.
-    const bool explains = item.symptoms.severity != Severity::kNote ||
-                          item.rule->stage == Stage::kAccess;
-    if (item.rule->role != Role::kStandalone && explains)
-      causes.Add(item, position);
-  }
-  return roots;
+  DoctorReport report{inventory, RootCauses(exam)};
+  for (size_t gpu = 0; gpu < exam.gpus().size(); ++gpu)
+    report.chains.push_back(doctor::ChainOf(exam, gpu, report.diagnoses));
+  return report;
 }
 
 }  // namespace gputwin

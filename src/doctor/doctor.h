@@ -10,14 +10,17 @@
 #include <string_view>
 #include <vector>
 
-#include "src/image/image.h"
-#include "src/image/object_file.h"
+#include "src/base/names.h"
+#include "src/check/binary.h"
 #include "src/inventory/inventory.h"
 
 namespace gputwin {
 
 // The links of the chain from the PCI bus to a running kernel.
 enum class Stage { kKernel, kAccess, kLibrary, kEnvironment, kBinary };
+
+// Of the note that the machine has no GPU at all.
+inline constexpr FindingCode kNoGpuCode("no-gpu");
 
 struct Diagnosis {
   std::string code;  // Stable; docs/doctor.md lists them all.
@@ -32,15 +35,6 @@ struct Diagnosis {
   std::vector<Diagnosis> consequences;
 };
 
-// A program or library that the user wants to run.
-struct Binary {
-  std::string name;
-  Units units;
-  Dependencies dependencies;
-  std::string folder;  // What $ORIGIN stands for; empty inside a wheel.
-  const FileSystem* files = nullptr;  // Where `folder` is.
-};
-
 // Returns the root causes in the order of the chain, each with its
 // consequences. `inventory` comes from Survey or Consolidate.
 std::vector<Diagnosis> Diagnose(const Host& host, const Inventory& inventory,
@@ -53,11 +47,20 @@ struct LinkState {
   std::optional<Severity> problem;
 };
 
-// For each GPU, one state for each Stage; the last only with `with_binaries`.
-std::vector<std::vector<LinkState>> Chains(const Host& host,
-                                           const Inventory& inventory,
-                                           std::span<const Diagnosis> diagnoses,
-                                           bool with_binaries);
+struct DoctorReport {
+  // The number of root causes that are errors or warnings.
+  size_t Problems() const;
+
+  const Inventory& inventory;
+  std::vector<Diagnosis> diagnoses;
+  // For each GPU, one state for each Stage; the last only if there are
+  // binaries.
+  std::vector<std::vector<LinkState>> chains;
+};
+
+// Diagnose's result, and how far each GPU gets along the chain.
+DoctorReport DiagnoseWithChains(const Host& host, const Inventory& inventory,
+                                std::span<const Binary> binaries = {});
 
 }  // namespace gputwin
 

@@ -1,49 +1,32 @@
 #include "src/doctor/examination.h"
 
 #include <algorithm>
+#include <map>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "src/host/absl_text.h"
 
 namespace gputwin::doctor {
-namespace {
-
-bool HasCodeOf(const Binary& binary, Vendor vendor) {
-  return std::ranges::any_of(binary.units, [vendor](const Unit& unit) {
-    return std::ranges::any_of(unit.images, [vendor](const Image& image) {
-      return image.code.vendor == vendor;
-    });
-  });
-}
-
-}  // namespace
 
 Examination::Examination(const Host& host, const Inventory& inventory,
                          std::span<const Binary> binaries)
     : host_(host),
       inventory_(inventory),
       binaries_(binaries),
-      log_(host.environment().KernelLog().value_or("")) {
-  for (const Binary& binary : binaries) JudgeBinary(binary);
-}
-
-void Examination::JudgeBinary(const Binary& binary) {
-  const bool has_own = std::ranges::any_of(
-      gpus(), [&](const Device& gpu) { return HasCodeOf(binary, gpu.vendor); });
-  for (const Device& gpu : gpus()) {
-    if (gpu.target().empty() || gpu.facts.Get(fact::kVisible) == false ||
-        (has_own && !HasCodeOf(binary, gpu.vendor))) {
-      continue;
+      log_(host.environment().KernelLog().value_or("")),
+      profile_(ProfileOfMachine(host, inventory)) {
+  for (const Binary& binary : binaries) {
+    const std::vector<Judgement> judgements = JudgeBinary(binary, profile_);
+    std::map<size_t, const Judgement*> by_position;
+    for (const Judgement& judgement : judgements) {
+      for (const size_t position : judgement.group->positions)
+        by_position[position] = &judgement;
     }
-    GpuTarget target{
-        gpu.vendor,
-        gpu.facts.Get(fact::kVisibleTarget).value_or(gpu.TargetWithFeatures())};
-    if (gpu.vendor == Vendor::kNvidia) {
-      target.cuda_driver_version =
-          Source(source::kCuda).system.Get(fact::kCudaVersion);
+    for (const auto& [position, judgement] : by_position) {
+      if (!gpus()[position].target().empty())
+        judged_gpus_.push_back({binary, gpus()[position], *judgement});
     }
-    verdicts_.push_back({binary, gpu, Judge(binary.units, target)});
   }
 }
 
@@ -65,13 +48,12 @@ bool Examination::UnderScheduler() const {
 }
 
 bool Examination::SurelyLacks(Vendor vendor) const {
-  return Is(source::kPci, ProbeResult::State::kAnswered) &&
-         !inventory_.provenance.partial && !InWsl() && GpusOf(vendor).empty();
+  return Answered(source::kPci) && !inventory_.provenance.partial && !InWsl() &&
+         GpusOf(vendor).empty();
 }
 
 bool Examination::IsSkippedByKfd(const Device& gpu) const {
-  return Is(source::kKfd, ProbeResult::State::kAnswered) &&
-         Source(source::kKfd).findings.empty() &&
+  return Answered(source::kKfd) && Source(source::kKfd).findings.empty() &&
          !inventory_.provenance.partial &&
          gpu.facts.Get(fact::kKernelDriver) == "amdgpu" &&
          !gpu.facts.Get(fact::kKfdNode);
@@ -83,13 +65,14 @@ const ProbeResult& Examination::Source(SourceId name) const {
   return source == nullptr ? kNotAsked : *source;
 }
 
-const Finding* Examination::Returned(SourceId source, int64_t status) const {
+const Finding* Examination::CallThatReturned(SourceId source,
+                                             int64_t status) const {
   const std::vector<Finding>& findings = Source(source).findings;
   const auto found = std::ranges::find(findings, status, &Finding::status);
   return found == findings.end() ? nullptr : &*found;
 }
 
-std::string Examination::Text(const std::string& path) const {
+std::string Examination::ReadTrimmed(const std::string& path) const {
   return std::string(Trim(files().Read(path).value_or("")));
 }
 
@@ -99,7 +82,7 @@ std::optional<bool> Examination::Exists(const std::string& path) const {
   return status.ok();
 }
 
-std::string Examination::LogLine(
+std::string Examination::KernelLogLine(
     std::initializer_list<std::string_view> words) const {
   for (const std::string_view line : Split(log_, "\n")) {
     if (std::ranges::all_of(words, [line](std::string_view word) {

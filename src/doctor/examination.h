@@ -1,4 +1,4 @@
-// What a rule sees, and how it reports.
+// What a rule sees of the machine and of the given files.
 
 #ifndef GPUTWIN_SRC_DOCTOR_EXAMINATION_H_
 #define GPUTWIN_SRC_DOCTOR_EXAMINATION_H_
@@ -9,58 +9,39 @@
 #include <string_view>
 #include <vector>
 
+#include "src/base/names.h"
 #include "src/base/text.h"
+#include "src/check/judge.h"
 #include "src/doctor/doctor.h"
-#include "src/image/verdict.h"
 #include "src/inventory/platform.h"
 
 namespace gputwin::doctor {
 
-// One GPU, or all of a vendor, or the machine.
-struct Subject {
-  Subject() = default;
-  Subject(const Device& device) : vendor(device.vendor), gpu(&device) {}
-  Subject(Vendor whole) : vendor(whole) {}
-
-  std::optional<Vendor> vendor;
-  const Device* gpu = nullptr;
-};
-
-struct Symptoms {
-  Subject subject;
-  std::string summary;
-  std::vector<std::string> evidence;  // Empty lines are dropped.
-  std::string fix;
-  Severity severity = Severity::kError;
-};
-
-// A rule returns one entry for each subject that has its fault.
-using Reports = std::vector<Symptoms>;
-
 // One file on one GPU.
-struct Judged {
+struct JudgedGpu {
+  const Verdict& code() const { return judgement.code_verdict; }
   std::string Evidence() const {
-    return Cat(binary.name, ": ", verdict.explanation);
+    return Cat(binary.name, ": ", code().explanation);
   }
 
   const Binary& binary;
   const Device& gpu;
-  Verdict verdict;
+  Judgement judgement;
 };
 
 class Examination {
  public:
   Examination(const Host& host, const Inventory& inventory,
               std::span<const Binary> binaries);
+  Examination(const Examination&) = delete;
 
   const Host& host() const { return host_; }
   const FileSystem& files() const { return host_.files(); }
   const Inventory& inventory() const { return inventory_; }
   const std::vector<Device>& gpus() const { return inventory_.devices; }
   std::span<const Binary> binaries() const { return binaries_; }
-  // Each file on each GPU that a program gets, as the runtime names it. Another
-  // vendor's GPUs are no concern where the file has one of its own to run on.
-  const std::vector<Judged>& verdicts() const { return verdicts_; }
+  // Each file on each GPU that JudgeBinary judges and whose target is known.
+  const std::vector<JudgedGpu>& judged_gpus() const { return judged_gpus_; }
   std::vector<const Device*> GpusOf(Vendor vendor) const;
 
   bool OnWindows() const {
@@ -79,22 +60,26 @@ class Examination {
 
   // A backend's result. One that was not asked is "not recorded".
   const ProbeResult& Source(SourceId source) const;
-  bool Is(SourceId source, ProbeResult::State state) const {
-    return Source(source).state == state;
+  bool Answered(SourceId source) const {
+    return Source(source).state == ProbeResult::State::kAnswered;
+  }
+  bool Failed(SourceId source) const {
+    return Source(source).state == ProbeResult::State::kFailed;
   }
   // The finding of a call that returned `status`, or null.
-  const Finding* Returned(SourceId source, int64_t status) const;
+  const Finding* CallThatReturned(SourceId source, int64_t status) const;
   // The file that a backend loaded, or "".
   std::string LibraryOf(SourceId source) const {
     return Source(source).system.Get(fact::kLibraryPath).value_or("");
   }
 
   // A file's trimmed text, or "" if it cannot be read.
-  std::string Text(const std::string& path) const;
+  std::string ReadTrimmed(const std::string& path) const;
   // Unset if that is not recorded.
   std::optional<bool> Exists(const std::string& path) const;
   // The first line of the kernel log that has all `words`, as evidence; or "".
-  std::string LogLine(std::initializer_list<std::string_view> words) const;
+  std::string KernelLogLine(
+      std::initializer_list<std::string_view> words) const;
 
   // A fix for the kernel, which a container shares with its host.
   std::string OnHost(std::string fix) const {
@@ -102,13 +87,12 @@ class Examination {
   }
 
  private:
-  void JudgeBinary(const Binary& binary);
-
   const Host& host_;
   const Inventory& inventory_;
   std::span<const Binary> binaries_;
   std::string log_;
-  std::vector<Judged> verdicts_;
+  MachineProfile profile_;
+  std::vector<JudgedGpu> judged_gpus_;
 };
 
 // "cuInit: unknown error (error 999)".
@@ -118,6 +102,12 @@ inline std::string Evidence(const Finding& finding) {
 
 inline bool IsUsable(const Device& gpu) {
   return gpu.facts.Get(fact::kUsable) == true;
+}
+
+// An integrated GPU without compute software is the usual laptop.
+inline Severity SeverityOfUnused(const Device& gpu) {
+  return gpu.facts.Get(fact::kIntegrated) == true ? Severity::kNote
+                                                  : Severity::kError;
 }
 
 // Makes text from a machine one word of a shell command.

@@ -2,13 +2,15 @@
 
 #include <algorithm>
 
-#include "src/doctor/rules.h"
+#include "src/doctor/rule.h"
 #include "src/host/version.h"
 #include "src/target/intel.h"
 #include "src/target/nvidia.h"
 
 namespace gputwin::doctor {
 namespace {
+
+constexpr Chapter kChapter = Chapter::kKernelDriver;
 
 // The first mainline kernel whose KFD knows a processor. Distributions backport
 // drivers, so this only ever explains a GPU that is missing.
@@ -47,14 +49,14 @@ std::optional<bool> IsLoaded(const Examination& exam, const Device& gpu) {
 
 // Whether NVIDIA's open kernel module, or else its proprietary one, does not
 // serve the GPU.
-bool FlavourRefuses(bool is_open, const Device& gpu) {
+bool ModuleRefuses(bool is_open, const Device& gpu) {
   const absl::StatusOr<NvidiaTarget> target = ParseNvidiaTarget(gpu.target());
   return target.ok() && (is_open ? target->sm < 75 : target->sm >= 100);
 }
 
 // Where the module is blacklisted, as evidence; or "".
 std::string Blacklisting(const Examination& exam, const std::string& module) {
-  const std::string command_line = exam.Text("/proc/cmdline");
+  const std::string command_line = exam.ReadTrimmed("/proc/cmdline");
   for (const std::string_view word : Split(command_line, " ")) {
     const size_t at = word.find("blacklist=");
     if (at != std::string_view::npos &&
@@ -67,7 +69,8 @@ std::string Blacklisting(const Examination& exam, const std::string& module) {
   std::ranges::sort(names);
   for (const std::string& name : names) {
     const std::string path = "/etc/modprobe.d/" + name;
-    const std::string text = name.ends_with(".conf") ? exam.Text(path) : "";
+    const std::string text =
+        name.ends_with(".conf") ? exam.ReadTrimmed(path) : "";
     for (const std::string_view line : Split(text, "\r\n")) {
       const std::vector<std::string_view> words = Split(line, " \t");
       if (words.size() >= 2 && words[0] == "blacklist" && words[1] == module)
@@ -77,11 +80,10 @@ std::string Blacklisting(const Examination& exam, const std::string& module) {
   return "";
 }
 
-}  // namespace
-
-Reports Nomodeset(const Examination& exam) {
+DOCTOR_RULE(Nomodeset, .code = FindingCode("nomodeset"), .stage = kKernel,
+            .explains = kSuspectedDriverFault) {
   Reports reports;
-  const std::string command_line = exam.Text("/proc/cmdline");
+  const std::string command_line = exam.ReadTrimmed("/proc/cmdline");
   if (std::ranges::count(Split(command_line, " "), "nomodeset") == 0)
     return reports;
   for (const Device& gpu : exam.gpus()) {
@@ -96,7 +98,8 @@ Reports Nomodeset(const Examination& exam) {
   return reports;
 }
 
-Reports DriverBlacklisted(const Examination& exam) {
+DOCTOR_RULE(DriverBlacklisted, .code = FindingCode("driver-blacklisted"),
+            .stage = kKernel, .explains = kSuspectedDriverFault) {
   Reports reports;
   for (const Device& gpu : exam.gpus()) {
     if (!IsUnbound(gpu) || IsLoaded(exam, gpu) == true) continue;
@@ -114,16 +117,18 @@ Reports DriverBlacklisted(const Examination& exam) {
   return reports;
 }
 
-Reports DriverUnsigned(const Examination& exam) {
+DOCTOR_RULE(DriverUnsigned, .code = FindingCode("driver-unsigned"),
+            .stage = kKernel, .symptom = kSuspectedDriverFault) {
   Reports reports;
   const std::string enforce = "/sys/module/module/parameters/sig_enforce";
-  const std::string lockdown = exam.Text("/sys/kernel/security/lockdown");
+  const std::string lockdown =
+      exam.ReadTrimmed("/sys/kernel/security/lockdown");
   const bool locked = !lockdown.empty() && !Contains(lockdown, "[none]");
-  const std::string policy = exam.Text(enforce) == "Y" ? enforce + ": Y"
+  const std::string policy = exam.ReadTrimmed(enforce) == "Y" ? enforce + ": Y"
                              : locked
                                  ? "/sys/kernel/security/lockdown: " + lockdown
                                  : "";
-  const std::string refusal = exam.LogLine({"unsigned module"});
+  const std::string refusal = exam.KernelLogLine({"unsigned module"});
   for (const Device& gpu : exam.gpus()) {
     // Only NVIDIA's module always comes from outside the kernel's tree.
     const bool suspect =
@@ -142,7 +147,8 @@ Reports DriverUnsigned(const Examination& exam) {
   return reports;
 }
 
-Reports KernelTooOld(const Examination& exam) {
+DOCTOR_RULE(KernelTooOld, .code = FindingCode("kernel-too-old"),
+            .stage = kKernel, .symptom = kSuspectedDriverFault) {
   Reports reports;
   const Facts& platform = exam.inventory().platform;
   const std::optional<std::string> kernel = platform.Get(fact::kKernel);
@@ -169,11 +175,13 @@ Reports KernelTooOld(const Examination& exam) {
   return reports;
 }
 
-Reports FirmwareMissing(const Examination& exam) {
+DOCTOR_RULE(FirmwareMissing, .code = FindingCode("firmware-missing"),
+            .stage = kKernel, .symptom = kSuspectedDriverFault) {
   Reports reports;
   for (const Device& gpu : exam.gpus()) {
     if (!IsUnbound(gpu)) continue;
-    const std::string line = exam.LogLine({gpu.pci_address(), "irmware", "-2"});
+    const std::string line =
+        exam.KernelLogLine({gpu.pci_address(), "irmware", "-2"});
     if (line.empty()) continue;
     reports.push_back({gpu,
                        "the driver lacks a firmware file",
@@ -184,16 +192,17 @@ Reports FirmwareMissing(const Examination& exam) {
   return reports;
 }
 
-Reports NvidiaModuleFlavour(const Examination& exam) {
+DOCTOR_RULE(NvidiaModuleFlavour, .code = FindingCode("nvidia-module-flavour"),
+            .stage = kKernel, .explains = kNoDriver) {
   Reports reports;
   const std::optional<bool> open =
       exam.inventory().platform.Get(fact::kNvidiaOpenModule);
   if (!open) return reports;
   const std::vector<const Device*> gpus = exam.GpusOf(Vendor::kNvidia);
-  const bool other_flavour_fails = std::ranges::any_of(
-      gpus, [&](const Device* gpu) { return FlavourRefuses(!*open, *gpu); });
+  const bool other_module_fails = std::ranges::any_of(
+      gpus, [&](const Device* gpu) { return ModuleRefuses(!*open, *gpu); });
   for (const Device* gpu : gpus) {
-    if (IsUsable(*gpu) || !FlavourRefuses(*open, *gpu)) continue;
+    if (IsUsable(*gpu) || !ModuleRefuses(*open, *gpu)) continue;
     reports.push_back(
         {*gpu,
          *open
@@ -201,9 +210,9 @@ Reports NvidiaModuleFlavour(const Examination& exam) {
              : "Blackwell and later GPUs need NVIDIA's open kernel module",
          {"/proc/driver/nvidia/version: " +
           std::string(
-              Split(exam.Text("/proc/driver/nvidia/version") + " ", "\n")
+              Split(exam.ReadTrimmed("/proc/driver/nvidia/version") + " ", "\n")
                   .front())},
-         other_flavour_fails
+         other_module_fails
              ? "move this GPU to another machine; no module serves both "
                "Blackwell and a GPU before Turing"
              : exam.OnHost(
@@ -215,7 +224,8 @@ Reports NvidiaModuleFlavour(const Examination& exam) {
   return reports;
 }
 
-Reports DriverNotLoaded(const Examination& exam) {
+DOCTOR_RULE(DriverNotLoaded, .code = FindingCode("driver-not-loaded"),
+            .stage = kKernel, .symptom = kNoDriver) {
   Reports reports;
   for (const Device& gpu : exam.gpus()) {
     if (!IsUnbound(gpu) || IsLoaded(exam, gpu) == true) continue;
@@ -233,7 +243,8 @@ Reports DriverNotLoaded(const Examination& exam) {
   return reports;
 }
 
-Reports DriverProbeFailed(const Examination& exam) {
+DOCTOR_RULE(DriverProbeFailed, .code = FindingCode("driver-probe-failed"),
+            .stage = kKernel, .symptom = kNoDriver) {
   Reports reports;
   for (const Device& gpu : exam.gpus()) {
     if (!IsUnbound(gpu) || IsLoaded(exam, gpu) != true) continue;
@@ -243,7 +254,7 @@ Reports DriverProbeFailed(const Examination& exam) {
              " is loaded, but did not take the GPU; likely its firmware is "
              "missing"),
          {UnboundEvidence(gpu), Cat("/sys/module/", ModuleOf(gpu), ": present"),
-          exam.LogLine({gpu.pci_address(), "fail"})},
+          exam.KernelLogLine({gpu.pci_address(), "fail"})},
          exam.OnHost(Cat("confirm with 'sudo dmesg | grep ", ModuleOf(gpu),
                          "', update the linux-firmware package, ",
                          kRebuildInitramfs))});
@@ -251,7 +262,8 @@ Reports DriverProbeFailed(const Examination& exam) {
   return reports;
 }
 
-Reports WrongDriver(const Examination& exam) {
+DOCTOR_RULE(WrongDriver, .code = FindingCode("wrong-driver"), .stage = kKernel,
+            .explains = kNoComputeDriver) {
   Reports reports;
   for (const Device& gpu : exam.gpus()) {
     const std::string driver = gpu.facts.Get(fact::kKernelDriver).value_or("");
@@ -281,4 +293,5 @@ Reports WrongDriver(const Examination& exam) {
   return reports;
 }
 
+}  // namespace
 }  // namespace gputwin::doctor

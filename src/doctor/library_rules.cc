@@ -5,31 +5,40 @@
 
 #include "src/abi/cuda.h"
 #include "src/abi/hip.h"
-#include "src/abi/nvml.h"
-#include "src/doctor/rules.h"
+#include "src/doctor/device_nodes.h"
+#include "src/doctor/rule.h"
 
 namespace gputwin::doctor {
 namespace {
 
-using State = ProbeResult::State;
+constexpr Chapter kChapter = Chapter::kLibraries;
 
-constexpr std::pair<Vendor, SourceId> kMainRuntimes[] = {
-    {Vendor::kAmd, source::kHip},
-    {Vendor::kNvidia, source::kCuda},
-    {Vendor::kIntel, source::kLevelZero}};
+// The runtime through which programs usually get a vendor's GPUs.
+struct MainRuntime {
+  Vendor vendor;
+  SourceId source;
+  std::string_view packages;
+};
+
+constexpr MainRuntime kMainRuntimes[] = {
+    {Vendor::kAmd, source::kHip,
+     "ROCm's HIP runtime (hip-runtime-amd, or Debian's libamdhip64)"},
+    {Vendor::kNvidia, source::kCuda,
+     "the libraries of NVIDIA's driver (libnvidia-compute, or Debian's "
+     "libcuda1)"},
+    {Vendor::kIntel, source::kLevelZero,
+     "Level Zero and Intel's compute runtime (libze1 and libze-intel-gpu1)"}};
 
 // The real file, whose name may carry the version, or else the one that was
 // found.
-std::string LoadedEvidence(const Examination& exam, std::string_view source,
+std::string LoadedEvidence(const Examination& exam, SourceId source,
                            std::string_view stem) {
-  const std::vector<std::string>& files =
-      exam.Source(SourceId(source)).mapped_files;
+  const std::vector<std::string>& files = exam.Source(source).mapped_files;
   const auto real =
       std::ranges::find_if(files, [stem](const std::string& file) {
         return BaseName(file).starts_with(stem);
       });
-  const std::string path =
-      real == files.end() ? exam.LibraryOf(SourceId(source)) : *real;
+  const std::string path = real == files.end() ? exam.LibraryOf(source) : *real;
   return DirName(path).empty() ? "" : "loaded: " + path;
 }
 
@@ -46,69 +55,68 @@ std::string_view InstallOf(std::string_view path) {
   return prefix.empty() ? "/usr" : prefix;
 }
 
-// An integrated GPU without compute software is the usual laptop.
-Severity SeverityOfUnused(const Device& gpu) {
-  return gpu.facts.Get(fact::kIntegrated) == true ? Severity::kNote
-                                                  : Severity::kError;
-}
-
-}  // namespace
-
-Reports CudaStub(const Examination& exam) {
-  const Finding* stub = exam.Source(source::kCuda).Find("cuda-stub");
+DOCTOR_RULE(CudaStub, .code = code::kCudaStub, .stage = kLibrary,
+            .explains = kWrongRuntime) {
+  const Finding* stub = exam.Source(source::kCuda).Find(code::kCudaStub);
   if (stub == nullptr) return {};
   return {
       {Vendor::kNvidia,
        "the CUDA toolkit's stub library is found before any driver",
-       {Evidence(*stub), LoadedEvidence(exam, "cuda", "libcuda.")},
+       {Evidence(*stub), LoadedEvidence(exam, source::kCuda, "libcuda.")},
        Cat("take ", ShellWord(DirName(exam.LibraryOf(source::kCuda))),
            " off LD_LIBRARY_PATH; install NVIDIA's driver if there is none")}};
 }
 
-Reports DriverMismatch(const Examination& exam) {
+DOCTOR_RULE(DriverMismatch, .code = code::kDriverMismatch, .stage = kLibrary,
+            .explains = kWrongRuntime) {
   Reports reports;
-  const Finding* cuda = exam.Source(source::kCuda).Find("driver-mismatch");
-  const Finding* nvml = exam.Source(source::kNvml).Find("driver-mismatch");
+  const Finding* cuda = exam.Source(source::kCuda).Find(code::kDriverMismatch);
+  const Finding* nvml = exam.Source(source::kNvml).Find(code::kDriverMismatch);
   if (cuda != nullptr ||
       (nvml != nullptr &&
-       exam.Returned(source::kCuda, abi::cuda::kCompatNotSupported) ==
+       exam.CallThatReturned(source::kCuda, abi::cuda::kCompatNotSupported) ==
            nullptr)) {
     reports.push_back(
         {Vendor::kNvidia,
          "NVIDIA's libraries and its kernel module have different versions",
          {Evidence(cuda != nullptr ? *cuda : *nvml), KernelModuleEvidence(exam),
-          cuda != nullptr ? LoadedEvidence(exam, "cuda", "libcuda.")
-                          : LoadedEvidence(exam, "nvml", "libnvidia-ml."),
-          exam.LogLine({"API mismatch"})},
+          cuda != nullptr
+              ? LoadedEvidence(exam, source::kCuda, "libcuda.")
+              : LoadedEvidence(exam, source::kNvml, "libnvidia-ml."),
+          exam.KernelLogLine({"API mismatch"})},
          "after a driver upgrade, reboot; if it remains, install the module "
          "and the libraries in one version"});
   }
   if (const Finding* hip =
-          exam.Returned(source::kHip, abi::hip::kInsufficientDriver)) {
+          exam.CallThatReturned(source::kHip, abi::hip::kInsufficientDriver)) {
     reports.push_back(
         {Vendor::kAmd,
          "AMD's driver is too old for this HIP runtime",
-         {Evidence(*hip), LoadedEvidence(exam, "hip", "libamdhip")},
+         {Evidence(*hip), LoadedEvidence(exam, source::kHip, "libamdhip")},
          exam.OnHost("update the GPU driver and reboot")});
   }
   return reports;
 }
 
-Reports CudaCompatUnsupported(const Examination& exam) {
+DOCTOR_RULE(CudaCompatUnsupported,
+            .code = FindingCode("cuda-compat-unsupported"), .stage = kLibrary,
+            .explains = kWrongRuntime) {
   const Finding* failure =
-      exam.Returned(source::kCuda, abi::cuda::kCompatNotSupported);
+      exam.CallThatReturned(source::kCuda, abi::cuda::kCompatNotSupported);
   if (failure == nullptr) return {};
   return {{Vendor::kNvidia,
            "libcuda is newer than the kernel module, and this GPU has no "
            "forward compatibility",
            {Evidence(*failure), KernelModuleEvidence(exam),
-            LoadedEvidence(exam, "cuda", "libcuda.")},
+            LoadedEvidence(exam, source::kCuda, "libcuda.")},
            "after a driver upgrade, reboot; otherwise update the host's "
            "driver, or remove the cuda-compat package"}};
 }
 
-Reports WslNativeDriver(const Examination& exam) {
-  const Finding* failure = exam.Returned(source::kCuda, abi::cuda::kNoDevice);
+DOCTOR_RULE(WslNativeDriver, .code = FindingCode("wsl-native-driver"),
+            .stage = kLibrary, .symptom = kWrongRuntime) {
+  const Finding* failure =
+      exam.CallThatReturned(source::kCuda, abi::cuda::kNoDevice);
   if (!exam.InWsl() || failure == nullptr ||
       exam.LibraryOf(source::kCuda).starts_with("/usr/lib/wsl/")) {
     return {};
@@ -116,30 +124,31 @@ Reports WslNativeDriver(const Examination& exam) {
   return {
       {Vendor::kNvidia,
        "a Linux driver's libcuda is found before the one that Windows provides",
-       {Evidence(*failure), LoadedEvidence(exam, "cuda", "libcuda.")},
+       {Evidence(*failure), LoadedEvidence(exam, source::kCuda, "libcuda.")},
        "remove the Linux driver's packages; until then: export "
        "LD_LIBRARY_PATH=/usr/lib/wsl/lib:$LD_LIBRARY_PATH"}};
 }
 
-Reports WslRocmRuntime(const Examination& exam) {
-  const Finding* failure = exam.Source(source::kHsa).Find("runtime-error");
-  if (!exam.InWsl() || failure == nullptr ||
-      !exam.Is(source::kHsa, State::kFailed))
+DOCTOR_RULE(WslRocmRuntime, .code = FindingCode("wsl-rocm-runtime"),
+            .stage = kLibrary, .symptom = kWrongRuntime) {
+  const Finding* failure = exam.Source(source::kHsa).Find(code::kRuntimeError);
+  if (!exam.InWsl() || failure == nullptr || !exam.Failed(source::kHsa))
     return {};
   const bool other_gpu_works = std::ranges::any_of(exam.gpus(), IsUsable);
   return {{Vendor::kAmd,
            "this ROCm runtime cannot reach a GPU through WSL",
-           {Evidence(*failure), LoadedEvidence(exam, "hsa", "libhsa")},
+           {Evidence(*failure), LoadedEvidence(exam, source::kHsa, "libhsa")},
            "install librocdxg (for older ROCm, the WSL build of "
            "libhsa-runtime64), run 'sudo ldconfig' and export "
            "HSA_ENABLE_DXG_DETECTION=1; never install amdgpu-dkms here",
            other_gpu_works ? Severity::kNote : Severity::kError}};
 }
 
-Reports RuntimeDependency(const Examination& exam) {
+DOCTOR_RULE(RuntimeDependency, .code = FindingCode("runtime-dependency"),
+            .stage = kLibrary, .explains = kNoRuntime) {
   Reports reports;
   for (const Finding& finding : exam.inventory().findings) {
-    if (finding.code != "runtime-load-failed" ||
+    if (finding.code != code::kRuntimeLoadFailed ||
         finding.severity == Severity::kNote) {
       continue;
     }
@@ -165,15 +174,11 @@ Reports RuntimeDependency(const Examination& exam) {
   return reports;
 }
 
-Reports RuntimeMissing(const Examination& exam) {
-  constexpr std::string_view kPackages[] = {
-      "ROCm's HIP runtime (hip-runtime-amd, or Debian's libamdhip64)",
-      "the libraries of NVIDIA's driver (libnvidia-compute, or Debian's "
-      "libcuda1)",
-      "Level Zero and Intel's compute runtime (libze1 and libze-intel-gpu1)"};
+DOCTOR_RULE(RuntimeMissing, .code = code::kRuntimeMissing, .stage = kLibrary,
+            .symptom = kNoRuntime, .note_breaks_chain = true) {
   Reports reports;
-  for (const auto& [vendor, source] : kMainRuntimes) {
-    const Finding* missing = exam.Source(source).Find("runtime-missing");
+  for (const auto& [vendor, source, packages] : kMainRuntimes) {
+    const Finding* missing = exam.Source(source).Find(code::kRuntimeMissing);
     for (const Device* gpu : exam.GpusOf(vendor)) {
       if (missing == nullptr || gpu->target().empty() || IsUsable(*gpu))
         continue;
@@ -181,20 +186,20 @@ Reports RuntimeMissing(const Examination& exam) {
           {*gpu,
            Cat("no ", VendorName(vendor), " compute runtime is installed"),
            {Evidence(*missing)},
-           exam.OnWindows()
-               ? Cat("install ", VendorName(vendor),
-                     "'s driver, which brings the runtime")
-               : Cat("install ", kPackages[static_cast<int>(vendor)]),
+           exam.OnWindows() ? Cat("install ", VendorName(vendor),
+                                  "'s driver, which brings the runtime")
+                            : Cat("install ", packages),
            SeverityOfUnused(*gpu)});
     }
   }
   return reports;
 }
 
-Reports ZeNoDriver(const Examination& exam) {
+DOCTOR_RULE(ZeNoDriver, .code = FindingCode("ze-no-driver"), .stage = kLibrary,
+            .explains = kRuntimeFails) {
   Reports reports;
   const ProbeResult& loader = exam.Source(source::kLevelZero);
-  const Finding* failure = loader.Find("runtime-no-device");
+  const Finding* failure = loader.Find(code::kRuntimeNoDevice);
   const bool has_driver = std::ranges::any_of(
       loader.mapped_files,
       [](const std::string& file) { return Contains(file, "ze_intel_gpu"); });
@@ -215,7 +220,8 @@ Reports ZeNoDriver(const Examination& exam) {
   return reports;
 }
 
-Reports RuntimesMixed(const Examination& exam) {
+DOCTOR_RULE(RuntimesMixed, .code = FindingCode("runtimes-mixed"),
+            .stage = kLibrary, .explains = kRuntimeFails) {
   std::map<std::string_view, std::string> installs;
   for (const std::string& file : exam.Source(source::kHip).mapped_files) {
     const std::string_view name = BaseName(file);
@@ -225,28 +231,24 @@ Reports RuntimesMixed(const Examination& exam) {
     }
   }
   if (installs.size() < 2) return {};
-  Symptoms symptoms{Vendor::kAmd,
-                    "HIP runs on parts of several ROCm installs",
-                    {},
-                    "put one install's lib folder first on LD_LIBRARY_PATH, "
-                    "and take the others off it"};
-  for (const auto& [install, line] : installs)
-    symptoms.evidence.push_back(line);
+  Report report{Vendor::kAmd,
+                "HIP runs on parts of several ROCm installs",
+                {},
+                "put one install's lib folder first on LD_LIBRARY_PATH, "
+                "and take the others off it"};
+  for (const auto& [install, line] : installs) report.evidence.push_back(line);
   if (exam.Source(source::kHip).NamesGpu())
-    symptoms.severity = Severity::kWarning;
-  return {symptoms};
+    report.severity = Severity::kWarning;
+  return {report};
 }
 
-Reports RuntimeTooOld(const Examination& exam) {
+DOCTOR_RULE(RuntimeTooOld, .code = FindingCode("runtime-too-old"),
+            .stage = kLibrary, .symptom = kRuntimeFails) {
   Reports reports;
-  if (!exam.Is(source::kHsa, State::kAnswered) ||
-      HasFault(exam.Source(source::kHsa)))
+  if (!exam.Answered(source::kHsa) || HasFault(exam.Source(source::kHsa)))
     return reports;
   for (const Device* gpu : exam.GpusOf(Vendor::kAmd)) {
-    const std::vector<std::string> nodes = NodesOf(exam, *gpu);
-    const bool reachable = std::ranges::all_of(
-        nodes,
-        [&](const std::string& node) { return AccessTo(exam, node).ok(); });
+    const bool reachable = AccessToAll(exam, NodesOf(exam, *gpu)).ok();
     if (IsUsable(*gpu) || !gpu->facts.Get(fact::kKfdNode) || !reachable)
       continue;
     reports.push_back(
@@ -254,54 +256,59 @@ Reports RuntimeTooOld(const Examination& exam) {
          "the ROCm runtime likely does not know this GPU",
          {Cat("KFD has it as node ", *gpu->facts.Get(fact::kKfdNode),
               ", and hsa_iterate_agents does not list it"),
-          LoadedEvidence(exam, "hsa", "libhsa")},
+          LoadedEvidence(exam, source::kHsa, "libhsa")},
          Cat("install a ROCm release that supports ", gpu->target()),
          SeverityOfUnused(*gpu)});
   }
   return reports;
 }
 
-Reports CudaNoDevice(const Examination& exam) {
-  const Finding* failure = exam.Returned(source::kCuda, abi::cuda::kNoDevice);
-  if (failure == nullptr || exam.GpusOf(Vendor::kNvidia).empty()) return {};
-  return {{Vendor::kNvidia,
-           "CUDA finds no GPU",
-           {Evidence(*failure), exam.LogLine({"NVRM", "fail"})},
-           exam.OnHost("'sudo dmesg | grep NVRM' gives the driver's reason; in "
-                       "MIG mode, create an instance")}};
+DOCTOR_RULE(RuntimeCrashed, .code = code::kRuntimeCrashed, .stage = kLibrary,
+            .symptom = kRuntimeFails) {
+  return RelayFindings(exam, rule, kAskKernel);
 }
 
-Reports GpuUnusable(const Examination& exam) {
-  Reports reports;
-  for (const Device& gpu : exam.gpus()) {
-    // A GPU with no known target may be older than all compute runtimes.
-    if (gpu.facts.Get(fact::kUsable) != false || gpu.target().empty()) continue;
-    const ProbeResult& runtime =
-        exam.Source(SourceId(gpu.facts.Find(fact::kUsable.name)->source));
-    // CUDA gives a process one MIG instance, however many GPUs have them.
-    const bool expected =
-        gpu.facts.Get(fact::kMig) == true && runtime.NamesGpu();
-    reports.push_back(
-        {gpu,
-         "no runtime lists the GPU",
-         {!HasFault(runtime) ? Cat(runtime.source, " lists ",
-                                   runtime.devices.size(), " other GPUs")
-                             : Evidence(runtime.findings.front())},
-         "look for the driver's errors in 'sudo dmesg', and check that the "
-         "runtime's release supports this GPU",
-         expected ? Severity::kNote : SeverityOfUnused(gpu)});
-  }
-  return reports;
+DOCTOR_RULE(RuntimeHung, .code = code::kRuntimeHung, .stage = kLibrary,
+            .symptom = kRuntimeFails) {
+  return RelayFindings(
+      exam, rule,
+      "if the machine is only slow, raise --timeout; otherwise look for a "
+      "stuck GPU in 'sudo dmesg', and reboot");
 }
 
-Reports NoGpu(const Examination& exam) {
-  if (!exam.gpus().empty() || !exam.SurelyLacks(Vendor::kAmd)) return {};
-  return {{Subject(),
-           "this machine has no AMD, NVIDIA or Intel GPU",
-           {"/sys/bus/pci/devices: no display or accelerator of theirs"},
-           "if a card is fitted, check its slot and its power; a virtual "
-           "machine needs it passed through",
-           Severity::kNote}};
+DOCTOR_RULE(RuntimeExited, .code = code::kRuntimeExited, .stage = kLibrary,
+            .symptom = kRuntimeFails) {
+  return RelayFindings(exam, rule, kAskKernel);
 }
 
+DOCTOR_RULE(ProbeNotStarted, .code = code::kProbeNotStarted, .stage = kLibrary,
+            .explains = kUnexplainedFailure) {
+  return RelayFindings(
+      exam, rule,
+      "raise this user's limits on processes and memory ('ulimit -a')");
+}
+
+DOCTOR_RULE(RuntimeSymbolMissing, .code = code::kRuntimeSymbolMissing,
+            .stage = kLibrary, .explains = kUnexplainedFailure) {
+  return RelayFindings(exam, rule, "reinstall or update the library");
+}
+
+DOCTOR_RULE(RuntimeBadAnswer, .code = code::kRuntimeBadAnswer,
+            .stage = kLibrary, .explains = kUnexplainedFailure) {
+  return RelayFindings(exam, rule, kReportBug);
+}
+
+DOCTOR_RULE(RuntimePrinted, .code = code::kRuntimePrinted, .stage = kLibrary,
+            .symptom = kUnexplainedFailure) {
+  return RelayFindings(exam, rule, "follow what the library says");
+}
+
+DOCTOR_RULE(SourcesDisagree, .code = code::kSourcesDisagree,
+            .stage = kLibrary) {
+  return RelayFindings(exam, rule,
+                       "update the runtime and the kernel driver, which know "
+                       "the GPU differently");
+}
+
+}  // namespace
 }  // namespace gputwin::doctor

@@ -1,20 +1,17 @@
 // The machine works, but a given file loads the wrong runtime, or none.
 
-#include <algorithm>
-
-#include "absl/strings/str_replace.h"
-#include "src/doctor/rules.h"
-#include "src/host/version.h"
-#include "src/target/nvidia.h"
+#include "src/doctor/rule.h"
 
 namespace gputwin::doctor {
 namespace {
 
+constexpr Chapter kChapter = Chapter::kLinkedRuntime;
+
 // A wheel's copy has a hash after these.
 constexpr std::pair<std::string_view, Vendor> kRuntimeStems[] = {
-    {"libamdhip64", Vendor::kAmd},
+    {kHipFileStem, Vendor::kAmd},
     {"libhsa-runtime64", Vendor::kAmd},
-    {"libcudart", Vendor::kNvidia},
+    {kCudaRuntimeFileStem, Vendor::kNvidia},
     {"libcuda.", Vendor::kNvidia},
     {"libze_loader", Vendor::kIntel}};
 
@@ -25,85 +22,28 @@ std::optional<Vendor> VendorOfRuntime(std::string_view file) {
   return std::nullopt;
 }
 
-// The first copy of a library in one of the file's own search paths, or "".
-std::string FindInPaths(const Binary& binary,
-                        std::span<const std::string> folders,
-                        const std::string& library) {
-  for (const std::string& folder :
-       binary.files == nullptr ? std::span<const std::string>() : folders) {
-    const std::string path = Cat(
-        absl::StrReplaceAll(
-            folder, {{"${ORIGIN}", binary.folder}, {"$ORIGIN", binary.folder}}),
-        "/", library);
-    if (binary.files->Stat(path).ok()) return path;
-  }
-  return "";
+LibraryLocation Locate(const Examination& exam, const Binary& binary,
+                       std::string_view library) {
+  return FindLoadedLibrary(binary, library,
+                           FindInstalledLibrary(exam.host(), library));
 }
 
-struct Resolution {
-  std::string path;  // Empty if it is not found, or not known.
-  std::string_view through;
-  bool surely_missing = false;
-};
-
-// Follows the system loader: RPATH, LD_LIBRARY_PATH, RUNPATH, then the system.
-Resolution Resolve(const Examination& exam, const Binary& binary,
-                   const std::string& library) {
-  const Dependencies& dependencies = binary.dependencies;
-  const std::string in_rpath =
-      dependencies.runpath.empty()
-          ? FindInPaths(binary, dependencies.rpath, library)
-          : "";
-  if (!in_rpath.empty()) return {in_rpath, "its RPATH"};
-
-  const std::string_view names[] = {library};
-  const auto found = exam.host().loader().Find(names, /*part_of_rocm=*/false);
-  std::string installed;
-  for (const std::string& path : found.value_or(std::vector<std::string>())) {
-    if (installed.empty() && BaseName(path) == library) installed = path;
+std::string_view StepName(SearchStep step) {
+  switch (step) {
+    case SearchStep::kRpath:
+      return "its RPATH";
+    case SearchStep::kLibraryPath:
+      return "LD_LIBRARY_PATH";
+    case SearchStep::kRunpath:
+      return "its RUNPATH";
+    case SearchStep::kSystem:
+      break;
   }
-  const std::string variable =
-      exam.host().environment().Get("LD_LIBRARY_PATH").value_or("");
-  const std::string_view folder = DirName(installed);
-  if (!installed.empty() &&
-      std::ranges::count(Split(variable, ":"),
-                         folder.substr(0, folder.find("/glibc-hwcaps/"))) > 0) {
-    return {installed, "LD_LIBRARY_PATH"};
-  }
-  const std::string in_runpath =
-      FindInPaths(binary, dependencies.runpath, library);
-  if (!in_runpath.empty()) return {in_runpath, "its RUNPATH"};
-  // A recording knows only the libraries that gputwin itself asks.
-  return {installed, "the system's search",
-          installed.empty() && found.ok() &&
-              !library.starts_with("libcudart") && !binary.folder.empty()};
+  return "the system's search";
 }
 
-}  // namespace
-
-uint64_t ToolkitOf(const Binary& binary) {
-  for (const std::string& library : binary.dependencies.needed) {
-    const std::optional<uint64_t> major = MajorOfLibrary(library);
-    if (major && library.starts_with("libcudart")) return *major;
-  }
-  for (const Unit& unit : binary.units) {
-    for (const Image& image : unit.images) {
-      if (image.code.kind == Code::Kind::kPtx)
-        return CudaVersionForPtx(image.code.ptx_version).value_or(0) / 1000;
-    }
-  }
-  return 0;
-}
-
-bool BringsOwnHip(const Examination& exam, const Binary& binary) {
-  return std::ranges::any_of(
-      binary.dependencies.needed, [&](const std::string& library) {
-        return library.starts_with("libamdhip64") &&
-               Resolve(exam, binary, library).through.starts_with("its");
-      });
-}
-
-Reports BinaryRuntime(const Examination& exam) {
+DOCTOR_RULE(BinaryRuntime, .code = FindingCode("binary-runtime"),
+            .stage = kBinary) {
   Reports reports;
   for (const Binary& binary : exam.binaries()) {
     // A wheel's member is named "WHEEL(PATH)".
@@ -119,11 +59,11 @@ Reports BinaryRuntime(const Examination& exam) {
     }
     for (const std::string& library : binary.dependencies.needed) {
       const std::optional<Vendor> vendor = VendorOfRuntime(library);
-      const Resolution found =
-          vendor ? Resolve(exam, binary, library) : Resolution();
+      if (!vendor) continue;
+      const LibraryLocation found = Locate(exam, binary, library);
       if (found.path.empty()) continue;
       const bool stub = Contains(found.path, "/stubs/");
-      const bool own = found.through.starts_with("its");
+      const bool own = found.IsBinarysOwn();
       reports.push_back(
           {*vendor,
            Cat(binary.name, " loads ",
@@ -131,7 +71,8 @@ Reports BinaryRuntime(const Examination& exam) {
                : own ? "its own "
                      : "the machine's ",
                library),
-           {Cat(library, " is ", found.path, ", through ", found.through)},
+           {Cat(library, " is ", found.path, ", through ",
+                StepName(found.step))},
            stub  ? "take the stubs folder out of that path ('patchelf "
                    "--remove-rpath' for the file's own)"
            : own ? "if only this program fails, update that copy; the "
@@ -143,12 +84,13 @@ Reports BinaryRuntime(const Examination& exam) {
   return reports;
 }
 
-Reports BinaryRuntimeMissing(const Examination& exam) {
+DOCTOR_RULE(BinaryRuntimeMissing, .code = FindingCode("binary-runtime-missing"),
+            .stage = kBinary) {
   Reports reports;
   for (const Binary& binary : exam.binaries()) {
     for (const std::string& library : binary.dependencies.needed) {
       const std::optional<Vendor> vendor = VendorOfRuntime(library);
-      if (!vendor || !Resolve(exam, binary, library).surely_missing) continue;
+      if (!vendor || !Locate(exam, binary, library).is_surely_missing) continue;
       reports.push_back(
           {*vendor,
            Cat(binary.name, " needs ", library,
@@ -163,26 +105,22 @@ Reports BinaryRuntimeMissing(const Examination& exam) {
   return reports;
 }
 
-Reports CudaDriverTooOld(const Examination& exam) {
+DOCTOR_RULE(CudaDriverTooOld, .code = FindingCode("cuda-driver-too-old"),
+            .stage = kBinary, .explains = kNoCode) {
   Reports reports;
   const std::optional<uint64_t> driver =
       exam.Source(source::kCuda).system.Get(fact::kCudaVersion);
   for (const Binary& binary : exam.binaries()) {
-    const bool uses_runtime = std::ranges::any_of(
-        binary.dependencies.needed, [](const std::string& library) {
-          return library.starts_with("libcudart");
-        });
-    if (!driver || !uses_runtime || ToolkitOf(binary) <= *driver / 1000)
-      continue;
-    reports.push_back(
-        {Vendor::kNvidia,
-         Cat(binary.name, " needs CUDA ", ToolkitOf(binary),
-             ", which is newer than the driver"),
-         {Cat("cuDriverGetVersion: ", *driver)},
-         exam.OnHost(Cat("update NVIDIA's driver, or build with CUDA ",
-                         *driver / 1000))});
+    const std::optional<Obstacle> obstacle = OldCudaDriver(binary, driver);
+    if (!obstacle) continue;
+    reports.push_back({Vendor::kNvidia,
+                       Cat(binary.name, " needs CUDA ", CudaToolkitOf(binary),
+                           ", which is newer than the driver"),
+                       {Cat("cuDriverGetVersion: ", *driver)},
+                       exam.OnHost(obstacle->fix)});
   }
   return reports;
 }
 
+}  // namespace
 }  // namespace gputwin::doctor

@@ -7,7 +7,6 @@
 #include "gtest/gtest.h"
 #include "src/image/object_file.h"
 #include "src/image/scan.h"
-#include "src/image/verdict.h"
 
 namespace gputwin {
 namespace {
@@ -166,53 +165,6 @@ TEST(DependenciesTest, ReadsTheDynamicSegment) {
   for (size_t size = 0; size < file.size(); ++size) {
     EXPECT_FALSE(ReadDependencies(file.substr(0, size)).ok()) << size;
   }
-}
-
-Unit UnitFor(const char* target) {
-  const bool is_amd = target[0] == 'g';
-  return {
-      .images = {{Code{is_amd ? Code::Kind::kCodeObject : Code::Kind::kCubin,
-                       is_amd ? Vendor::kAmd : Vendor::kNvidia, target, 6}}}};
-}
-
-TEST(JudgeTest, AUnitWithoutTheTargetMakesTheFilePartial) {
-  const Verdict verdict =
-      Judge({UnitFor("gfx942"), UnitFor("gfx90a"), UnitFor("gfx942")},
-            {Vendor::kAmd, "gfx942"});
-  EXPECT_EQ(verdict.outcome, Outcome::kPartial);
-  EXPECT_EQ(verdict.units_that_run, 2);
-  EXPECT_EQ(verdict.failing_unit, 1);
-  EXPECT_EQ(verdict.explanation, "no code for gfx942, only for gfx90a");
-  EXPECT_EQ(verdict.flag, "--offload-arch=gfx942");
-}
-
-TEST(JudgeTest, AnotherVendorsUnitsDoNotCount) {
-  const Units units = {UnitFor("gfx942"), UnitFor("sm_80")};
-  EXPECT_EQ(Judge(units, {Vendor::kAmd, "gfx942"}).outcome, Outcome::kRuns);
-  EXPECT_EQ(Judge(units, {Vendor::kNvidia, "sm_86"}).outcome, Outcome::kRuns);
-  EXPECT_EQ(Judge(units, {Vendor::kIntel, "pvc"}).explanation,
-            "no code for pvc, only for gfx942, sm_80");
-}
-
-TEST(JudgeTest, ATegraRuleIsSpelledOut) {
-  EXPECT_EQ(Judge({UnitFor("sm_87")}, {Vendor::kNvidia, "sm_89"}).explanation,
-            "no code for sm_89, only for sm_87; sm_87 is a Tegra, whose "
-            "machine code runs on no other processor");
-  EXPECT_THAT(Judge({UnitFor("sm_70")}, {Vendor::kNvidia, "sm_72"}).explanation,
-              HasSubstr("sm_72 is a Tegra, which runs only its own"));
-  EXPECT_THAT(Judge({UnitFor("sm_80")}, {Vendor::kNvidia, "sm_87"}).explanation,
-              HasSubstr("CUDA 13.2 or later, and the driver is not known"));
-  EXPECT_EQ(
-      Judge({UnitFor("sm_80")}, {Vendor::kNvidia, "sm_87", 12060}).fix,
-      "compile with -gencode arch=compute_87,code=sm_87, or update the driver");
-}
-
-TEST(JudgeTest, AGpuWithNoTargetIsUnknown) {
-  const Verdict verdict = Judge({UnitFor("sm_80")}, {Vendor::kNvidia, ""});
-  EXPECT_EQ(verdict.outcome, Outcome::kUnknown);
-  EXPECT_EQ(verdict.flag, "");
-  EXPECT_EQ(Judge({UnitFor("gfx942")}, {Vendor::kAmd, ""}).outcome,
-            Outcome::kUnknown);
 }
 
 }  // namespace

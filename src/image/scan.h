@@ -2,7 +2,7 @@
 // a mapping of the file.
 //
 //   absl::StatusOr<Units> units = ScanBinary(bytes);
-//   if (units.ok()) Verdict verdict = Judge(*units, gpu);  // See verdict.h.
+//   if (units.ok()) JudgeCode(*units, gpu);  // See src/check/verdict.h.
 
 #ifndef GPUTWIN_SRC_IMAGE_SCAN_H_
 #define GPUTWIN_SRC_IMAGE_SCAN_H_

@@ -13,13 +13,17 @@ using report::Json;
 using report::ListOf;
 using report::OrNull;
 
+std::string OnMachine(const MachineProfile& machine) {
+  return machine.name.empty() ? "" : Cat(" on ", Printable(machine.name));
+}
+
 std::string GroupName(const GpuGroup& group) {
   std::string name = group.gpu.target.empty()
                          ? Cat(VendorName(group.gpu.vendor), " GPU")
-                         : Printable(group.gpu.target);
-  if (group.count > 1) Append(name, " x", group.count);
-  if (!group.machine.empty()) Append(name, " on ", Printable(group.machine));
-  return name;
+                         : group.gpu.target;
+  if (!group.renamed_from.empty()) name = Cat(group.renamed_from, " as ", name);
+  if (group.positions.size() > 1) Append(name, " x", group.positions.size());
+  return Printable(name);
 }
 
 std::string UnitName(const Units& units, size_t index) {
@@ -45,23 +49,8 @@ std::string VerdictText(const Verdict& verdict, const Units& units) {
            " translation units run; ", UnitName(units, *verdict.failing_unit),
            ": ");
   }
-  return Cat(text, verdict.explanation,
-             verdict.fix.empty() ? "" : "\n    fix: ", verdict.fix);
-}
-
-std::string ListText(const Units& units) {
-  std::string text;
-  for (size_t index = 0; index < units.size(); ++index) {
-    const Unit& unit = units[index];
-    Append(text, "  ", UnitName(units, index), ": ",
-           ContainerName(unit.container), " at offset ", unit.offset,
-           unit.is_empty ? ", empty\n" : "\n");
-    for (const Image& image : unit.images) {
-      Append(text, "    ", Describe(image.code), ", ", image.size,
-             image.is_compressed ? " bytes when decompressed\n" : " bytes\n");
-    }
-  }
-  return text;
+  return Cat(text, Printable(verdict.explanation),
+             verdict.fix.empty() ? "" : "\n    fix: ", Printable(verdict.fix));
 }
 
 Json CodeJson(const Code& code) {
@@ -91,11 +80,13 @@ Json UnitJson(const Unit& unit) {
           {"images", std::move(images)}};
 }
 
-Json VerdictJson(const Verdict& verdict, const GpuGroup& group) {
-  return {{"machine", OrNull(group.machine)},
+Json VerdictJson(const Judgement& judgement) {
+  const GpuGroup& group = *judgement.group;
+  const Verdict& verdict = judgement.verdict;
+  return {{"machine", OrNull(judgement.machine->name)},
           {"vendor", VendorName(group.gpu.vendor)},
           {"target", OrNull(group.gpu.target)},
-          {"count", group.count},
+          {"count", group.positions.size()},
           {"outcome", OutcomeName(verdict.outcome)},
           {"images", ListOf(verdict.chosen, CodeJson)},
           {"units", verdict.units},
@@ -106,43 +97,81 @@ Json VerdictJson(const Verdict& verdict, const GpuGroup& group) {
           {"fix", OrNull(verdict.fix)}};
 }
 
-}  // namespace
-
-std::string CheckedFile::Name() const {
-  return Printable(member ? Cat(path, "(", *member, ")") : path);
+// The element for a file, with `content` under `key` if it could be read.
+std::string FileJson(const ScannedFile& file, const char* key, Json content) {
+  Json json = {{"path", file.path}};
+  if (file.member) json["member"] = *file.member;
+  if (file.status.ok()) {
+    json[key] = std::move(content);
+  } else {
+    json["error"] = std::string(file.status.message());
+  }
+  return report::Dump(json, -1);
 }
 
-std::string CheckText(const CheckedFile& file, std::span<const GpuGroup> gpus) {
-  const Units& units = *file.units;
-  if (gpus.empty() ? units.empty() : !HasDeviceCode(units))
-    return Cat(file.Name(), ": no device code\n");
+}  // namespace
+
+std::string ImagesText(const ScannedFile& file) {
+  const Units& units = file.binary.units;
   std::string text =
-      Cat(file.Name(), "\n", gpus.empty() ? ListText(units) : "");
-  for (size_t index = 0; index < gpus.size(); ++index) {
-    Append(text, "  ", GroupName(gpus[index]), ": ",
-           VerdictText(file.verdicts[index], units), "\n");
+      Cat(file.binary.name, units.empty() ? ": no device code\n" : "\n");
+  for (size_t index = 0; index < units.size(); ++index) {
+    const Unit& unit = units[index];
+    Append(text, "  ", UnitName(units, index), ": ",
+           ContainerName(unit.container), " at offset ", unit.offset,
+           unit.is_empty ? ", empty\n" : "\n");
+    for (const Image& image : unit.images) {
+      Append(text, "    ", Describe(image.code), ", ", image.size,
+             image.is_compressed ? " bytes when decompressed\n" : " bytes\n");
+    }
   }
   return text;
+}
+
+std::string VerdictsText(const ScannedFile& file,
+                         const FileVerdicts& verdicts) {
+  const Units& units = file.binary.units;
+  if (!HasDeviceCode(units)) return Cat(file.binary.name, ": no device code\n");
+  std::string text = Cat(file.binary.name, "\n");
+  for (const Judgement& judgement : verdicts.judgements) {
+    Append(text, "  ", GroupName(*judgement.group),
+           OnMachine(*judgement.machine), ": ",
+           VerdictText(judgement.verdict, units), "\n");
+  }
+  for (const MachineProfile* machine : verdicts.hiding_machines) {
+    Append(text, "  every GPU of its vendor is hidden", OnMachine(*machine),
+           "\n");
+  }
+  return text;
+}
+
+std::string NoDeviceCodeText(size_t count, bool others_were_listed) {
+  return Cat(count, others_were_listed ? " other" : "",
+             count == 1 ? " binary has" : " binaries have",
+             " no device code\n");
+}
+
+std::vector<std::string> HiddenGpuNotes(const Inventory& inventory) {
+  std::vector<std::string> notes;
+  for (const Device& device : inventory.devices) {
+    if (device.facts.Get(fact::kVisible) == false)
+      notes.push_back(device.Describe() +
+                      " is hidden from programs, and is not judged");
+  }
+  return notes;
 }
 
 std::string CheckJsonStart() {
   return Cat("{\"schema_version\": ", report::kSchemaVersion, ", \"files\": [");
 }
 
-std::string CheckJson(const CheckedFile& file, std::span<const GpuGroup> gpus) {
-  Json json = {{"path", file.path}};
-  if (file.member) json["member"] = *file.member;
-  if (!file.units.ok()) {
-    json["error"] = std::string(file.units.status().message());
-  } else if (gpus.empty()) {
-    json["units"] = ListOf(*file.units, UnitJson);
-  } else {
-    for (size_t index = 0; index < gpus.size(); ++index) {
-      json["verdicts"].push_back(
-          VerdictJson(file.verdicts[index], gpus[index]));
-    }
-  }
-  return report::Dump(json, -1);
+std::string ImagesJson(const ScannedFile& file) {
+  return FileJson(file, "units", ListOf(file.binary.units, UnitJson));
+}
+
+std::string VerdictsJson(const ScannedFile& file,
+                         const FileVerdicts& verdicts) {
+  return FileJson(file, "verdicts", ListOf(verdicts.judgements, VerdictJson));
 }
 
 }  // namespace gputwin

@@ -85,12 +85,6 @@ std::string CodeBlock(const std::string& text) {
 
 }  // namespace
 
-size_t DoctorReport::Problems() const {
-  return std::ranges::count_if(diagnoses, [](const Diagnosis& diagnosis) {
-    return diagnosis.severity != Severity::kNote;
-  });
-}
-
 std::string DoctorText(const DoctorReport& report, bool colour) {
   std::vector<std::string> parts = {ChainTable(report, colour)};
   for (const Diagnosis& diagnosis : report.diagnoses)

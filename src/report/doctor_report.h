@@ -4,20 +4,11 @@
 #define GPUTWIN_SRC_REPORT_DOCTOR_REPORT_H_
 
 #include <string>
-#include <vector>
+#include <string_view>
 
 #include "src/doctor/doctor.h"
 
 namespace gputwin {
-
-struct DoctorReport {
-  // The number of root causes that are errors or warnings.
-  size_t Problems() const;
-
-  const Inventory& inventory;
-  std::vector<Diagnosis> diagnoses;
-  std::vector<std::vector<LinkState>> chains;  // One for each device.
-};
 
 std::string DoctorText(const DoctorReport& report, bool colour);
 

@@ -33,8 +33,8 @@ class RowMaker {
     if (const auto seen_as = facts.Get(fact::kVisibleTarget))
       Append(target, " as ", *seen_as);
     // The whole GPU's memory, as nvidia-smi gives it.
-    const std::string_view memory = facts.Number("nvml.memory_bytes")
-                                        ? "nvml.memory_bytes"
+    const std::string_view memory = facts.Get(fact::kNvmlMemoryBytes)
+                                        ? fact::kNvmlMemoryBytes.name
                                         : fact::kMemoryBytes.name;
     return {Cat(index),
             product,

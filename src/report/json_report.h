@@ -8,11 +8,11 @@
 #include <string>
 #include <string_view>
 
+#include "src/check/build_targets.h"
+#include "src/doctor/doctor.h"
 #include "src/inventory/difference.h"
 #include "src/inventory/inventory.h"
-#include "src/report/doctor_report.h"
 #include "src/report/table.h"
-#include "src/report/target_list.h"
 
 namespace gputwin {
 

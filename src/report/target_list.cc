@@ -1,10 +1,9 @@
 #include "src/report/target_list.h"
 
 #include <algorithm>
+#include <set>
 
 #include "src/base/text.h"
-#include "src/target/amd.h"
-#include "src/target/compatibility.h"
 
 namespace gputwin {
 namespace {
@@ -12,24 +11,6 @@ namespace {
 template <typename T>
 void AddOnce(std::vector<T>& list, T item) {
   if (std::ranges::count(list, item) == 0) list.push_back(std::move(item));
-}
-
-std::string NameOf(const Device& device, const TargetStyle& style) {
-  if (device.vendor != Vendor::kAmd) return device.target();
-  AmdTargetId id{device.target()};
-  if (style.features) {
-    id = {id.processor, device.facts.Get(fact::kSramecc),
-          device.facts.Get(fact::kXnack)};
-  }
-  const AmdProcessor* own =
-      style.generic ? FindAmdProcessor(id.processor) : nullptr;
-  if (const AmdProcessor* family =
-          own == nullptr ? nullptr : FindAmdProcessor(own->generic_family)) {
-    id.processor = family->name;
-    if (!family->sramecc) id.sramecc.reset();
-    if (!family->xnack) id.xnack.reset();
-  }
-  return id.ToString();
 }
 
 // "sm_90a" gives "9.0a".
@@ -58,35 +39,6 @@ std::string Spell(const ListedTarget& target, ListFormat format) {
 }
 
 }  // namespace
-
-std::vector<ListedTarget> ListTargets(std::span<const Device> devices,
-                                      const TargetStyle& style) {
-  std::vector<ListedTarget> targets;
-  for (const Device& device : devices) {
-    if (device.target().empty() ||
-        (style.discrete && device.facts.Get(fact::kIntegrated) == true)) {
-      continue;
-    }
-    ListedTarget target{device.vendor, NameOf(device, style)};
-    if (!style.unique || std::ranges::count(targets, target) == 0)
-      targets.push_back(std::move(target));
-  }
-  return targets;
-}
-
-absl::StatusOr<std::vector<ListedTarget>> ParseTargets(std::string_view text) {
-  std::vector<ListedTarget> targets;
-  for (const std::string_view word : Split(text, ",; \t\r\n")) {
-    const absl::StatusOr<GpuTarget> target = ParseGpuTarget(word);
-    if (!target.ok()) return target.status();
-    targets.push_back(
-        {target->vendor,
-         std::string(word.starts_with("sm_") ? word : target->target)});
-  }
-  if (targets.empty())
-    return absl::InvalidArgumentError("expected targets such as gfx90a,sm_90");
-  return targets;
-}
 
 absl::StatusOr<std::string> FormatTargets(std::span<const ListedTarget> targets,
                                           ListFormat format) {
@@ -127,6 +79,25 @@ std::vector<std::string> InferenceNotes(const Inventory& inventory) {
   }
   notes.insert(notes.end(), inventory.provenance.gaps.begin(),
                inventory.provenance.gaps.end());
+  return notes;
+}
+
+std::vector<std::string> UncertainTargetNotes(const Inventory& inventory) {
+  if (inventory.devices.empty()) return {"no GPU found"};
+  std::vector<std::string> notes;
+  std::set<ListedTarget> seen;
+  for (const Device& device : inventory.devices) {
+    const bool is_known = !device.target().empty();
+    if (!seen.insert(
+                 {device.vendor, is_known ? device.TargetWithFeatures() : ""})
+             .second ||
+        (is_known &&
+         device.facts.Find(fact::kTarget.name)->basis != Basis::kInferred)) {
+      continue;
+    }
+    notes.push_back(Cat("the target of ", device.Describe(),
+                        is_known ? " is inferred" : " is not known"));
+  }
   return notes;
 }
 

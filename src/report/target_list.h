@@ -5,34 +5,13 @@
 
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "src/check/build_targets.h"
 #include "src/inventory/inventory.h"
 
 namespace gputwin {
-
-struct ListedTarget {
-  Vendor vendor;
-  std::string name;
-
-  bool operator==(const ListedTarget&) const = default;
-};
-
-struct TargetStyle {
-  bool features = false;  // With AMD's features, as far as they are known.
-  bool generic = false;   // The generic target, where there is one.
-  bool discrete = false;  // Without the GPUs that are known to be integrated.
-  bool unique = false;
-};
-
-// One target for each device that has one.
-std::vector<ListedTarget> ListTargets(std::span<const Device> devices,
-                                      const TargetStyle& style);
-
-// Reads targets between commas, semicolons or spaces.
-absl::StatusOr<std::vector<ListedTarget>> ParseTargets(std::string_view text);
 
 enum class ListFormat { kLines, kCmake, kClang, kNvcc, kTorch };
 
@@ -46,6 +25,10 @@ absl::StatusOr<std::string> FormatTargets(std::span<const ListedTarget> targets,
 // A line for each target that was inferred and not read, and for each thing
 // that a pasted text left unsettled.
 std::vector<std::string> InferenceNotes(const Inventory& inventory);
+
+// A line for each kind of GPU whose target is inferred or unknown, or one that
+// says that there is no GPU.
+std::vector<std::string> UncertainTargetNotes(const Inventory& inventory);
 
 }  // namespace gputwin
 

@@ -6,6 +6,7 @@
 #include "src/report/table.h"
 #include "src/target/amd.h"
 #include "src/target/intel.h"
+#include "src/target/nvidia.h"
 
 namespace gputwin {
 namespace {
@@ -92,24 +93,18 @@ std::string TargetTableJson() {
   return Finish(report);
 }
 
-std::string CoverText(std::span<const GpuTarget> gpus) {
+std::string CoverText(const Cover& cover) {
   std::string text;
-  for (const Vendor vendor : kVendors) {
-    const std::vector<std::string> cover = CoveringTargets(vendor, gpus);
-    if (!cover.empty())
-      Append(text, "--offload-arch=", Printable(Join(cover, ",")), "\n");
-  }
+  for (const auto& [vendor, targets] : cover)
+    Append(text, "--offload-arch=", Printable(Join(targets, ",")), "\n");
   return text;
 }
 
-std::string CoverJson(std::span<const GpuTarget> gpus) {
-  Json covers = Json::object();
-  for (const Vendor vendor : kVendors) {
-    const std::vector<std::string> cover = CoveringTargets(vendor, gpus);
-    if (!cover.empty()) covers[std::string(VendorName(vendor))] = cover;
-  }
+std::string CoverJson(const Cover& cover) {
   Json report = NewReport();
-  report["cover"] = std::move(covers);
+  report["cover"] = Json::object();
+  for (const auto& [vendor, targets] : cover)
+    report["cover"][std::string(VendorName(vendor))] = targets;
   return Finish(report);
 }
 

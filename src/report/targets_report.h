@@ -3,10 +3,9 @@
 #ifndef GPUTWIN_SRC_REPORT_TARGETS_REPORT_H_
 #define GPUTWIN_SRC_REPORT_TARGETS_REPORT_H_
 
-#include <span>
 #include <string>
 
-#include "src/target/compatibility.h"
+#include "src/check/build_targets.h"
 
 namespace gputwin {
 
@@ -14,10 +13,9 @@ namespace gputwin {
 std::string TargetTableText(bool colour);
 std::string TargetTableJson();
 
-// The fewest targets that cover `gpus`. The text is one --offload-arch flag for
-// each vendor, a line each.
-std::string CoverText(std::span<const GpuTarget> gpus);
-std::string CoverJson(std::span<const GpuTarget> gpus);
+// The text is one --offload-arch flag for each vendor, a line each.
+std::string CoverText(const Cover& cover);
+std::string CoverJson(const Cover& cover);
 
 }  // namespace gputwin
 

@@ -83,6 +83,8 @@ enum class Reason {
   kPtxTooNew,          // For the driver.
   kUnknownGpu,         // It depends on a GPU that the tables lack.
   kUnknownCode,        // No rule settles this code on this GPU.
+  kCudaDriverTooOld,   // Of a whole file only: for its CUDA runtime.
+  kOverride,  // Of a whole file only: the GPU is renamed to one that it is not.
 };
 
 // Why machine code of the GPU's own major version fails, or may fail.

@@ -1,11 +1,10 @@
 // `gputwin arch`, also known as offload-arch.
 
-#include <algorithm>
-
+#include "src/base/names.h"
 #include "src/base/text.h"
+#include "src/doctor/absence.h"
 #include "src/inventory/inventory.h"
 #include "src/report/json_report.h"
-#include "src/report/no_gpu.h"
 #include "src/report/target_list.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/machine_option.h"
@@ -13,8 +12,31 @@
 namespace gputwin {
 namespace {
 
+constexpr auto kOnlyFlag =
+    OneOf<std::optional<Vendor>>("only", "list one vendor's GPUs",
+                                 {{"all", std::nullopt},
+                                  {"amdgpu", Vendor::kAmd},
+                                  {"nvptx", Vendor::kNvidia},
+                                  {"intel", Vendor::kIntel}});
+constexpr auto kFormatFlag =
+    OneOf<ListFormat>("format", "print a list that is ready for that tool",
+                      {{"lines", ListFormat::kLines},
+                       {"cmake", ListFormat::kCmake},
+                       {"clang", ListFormat::kClang},
+                       {"nvcc", ListFormat::kNvcc},
+                       {"torch", ListFormat::kTorch}});
+constexpr auto kHipApiFlag = OneOf<HipApiVersion>(
+    "hip-api-version", "the entry point for HIP's device properties",
+    {{"auto", HipApiVersion::kAuto},
+     {"r0600", HipApiVersion::kR0600},
+     {"r0000", HipApiVersion::kR0000},
+     {"unversioned", HipApiVersion::kUnversioned}});
+constexpr std::string_view kSources[] = {
+    source::kKfd,  source::kHip,       source::kHsa, source::kCuda,
+    source::kNvml, source::kLevelZero, source::kPci};
+
 constexpr Flag kFlags[] = {
-    {"only", "all|amdgpu|nvptx|intel", "list one vendor's GPUs"},
+    kOnlyFlag,
     {"unique", "", "list each target once"},
     {"visible", "",
      "list what a program would get under the visibility variables, in its "
@@ -22,33 +44,20 @@ constexpr Flag kFlags[] = {
     {"discrete", "", "leave out integrated GPUs"},
     {"features", "", "add AMD's features, as in gfx90a:sramecc+:xnack-"},
     {"generic", "", "give the generic target where there is one"},
-    {"format", "lines|cmake|clang|nvcc|torch",
-     "print a list that is ready for that tool"},
+    kFormatFlag,
     {"fallback", "LIST", "print these targets if no GPU is named"},
-    {"source", "kfd|hip|hsa|cuda|nvml|level_zero|pci",
-     "ask this backend alone; pci needs no driver, and infers"},
-    {"hip-api-version", "auto|r0600|r0000|unversioned",
-     "the entry point for HIP's device properties"},
+    {.name = "source",
+     .help = "ask this backend alone; pci needs no driver, and infers",
+     .words = kSources},
+    kHipApiFlag,
     {"verbose", "", "show each step on standard error", "v"},
     kJsonFlag,
 };
 
-// The position of a flag's value among the allowed ones, which is the number of
-// its enumerator. 0 if the flag is not given.
-template <typename Enum>
-Enum Choice(const Invocation& invocation, std::string_view name) {
-  if (!invocation.Has(name)) return Enum{};
-  const std::vector<std::string_view> allowed =
-      Split(std::ranges::find(kFlags, name, &Flag::name)->value, "|");
-  return static_cast<Enum>(std::ranges::find(allowed, *invocation.Value(name)) -
-                           allowed.begin());
-}
-
 DetectOptions OptionsOf(const Invocation& invocation) {
   DetectOptions options;
-  if (const int only = Choice<int>(invocation, "only"); only > 0)
-    options.only = static_cast<Vendor>(only - 1);
-  if (invocation.Value("format") == "nvcc" && !options.only)
+  options.only = invocation.Chosen(kOnlyFlag);
+  if (invocation.Chosen(kFormatFlag) == ListFormat::kNvcc && !options.only)
     options.only = Vendor::kNvidia;
   if (invocation.Has("source"))
     options.source = FindBackend(*invocation.Value("source"));
@@ -60,8 +69,7 @@ DetectOptions OptionsOf(const Invocation& invocation) {
                     MachineName(invocation) ||
                     invocation.console().IsTerminal(Stream::kError);
   options.backend.trace = invocation.Has("verbose");
-  options.backend.hip_api_version =
-      Choice<HipApiVersion>(invocation, "hip-api-version");
+  options.backend.hip_api_version = invocation.Chosen(kHipApiFlag);
   options.timeout = invocation.timeout();
   return options;
 }
@@ -86,7 +94,7 @@ absl::StatusOr<int> RunArch(Invocation& invocation) {
     return absl::InvalidArgumentError(
         Cat("--fallback: ", fallback.status().message()));
   }
-  const auto host = OpenMachine(invocation);
+  const auto host = HostFor(invocation);
   if (!host.ok()) return host.status();
 
   const Inventory inventory = Detect(**host, options);
@@ -94,10 +102,9 @@ absl::StatusOr<int> RunArch(Invocation& invocation) {
                           invocation.Has("discrete"), invocation.Has("unique")};
   std::vector<ListedTarget> targets = ListTargets(inventory.devices, style);
   SayFindings(invocation, inventory);
-  for (const std::string& note : InferenceNotes(inventory))
-    invocation.Say(note);
+  invocation.SayEach(InferenceNotes(inventory));
   const Absence absence = ExplainAbsence(**host, inventory, options, targets);
-  for (const std::string& reason : absence.reasons) invocation.Say(reason);
+  invocation.SayEach(absence.reasons);
 
   std::erase_if(*fallback, [&](const ListedTarget& target) {
     return options.only.value_or(target.vendor) != target.vendor;
@@ -111,7 +118,7 @@ absl::StatusOr<int> RunArch(Invocation& invocation) {
     invocation.Print(ArchJson(inventory, targets, falls_back, absence.reasons));
   } else {
     const absl::StatusOr<std::string> text =
-        FormatTargets(targets, Choice<ListFormat>(invocation, "format"));
+        FormatTargets(targets, invocation.Chosen(kFormatFlag));
     if (!text.ok()) return text.status();
     if (text->empty() && !targets.empty()) {
       invocation.Say(Cat("no GPU here has a target that --format=",

@@ -43,11 +43,10 @@ bool NamesOneThing(const Command& command, const Flag& flag) {
 }
 
 absl::Status CheckValue(const Flag& flag, const std::string& value) {
-  if (Contains(flag.value, "|") &&
-      std::ranges::count(Split(flag.value, "|"), value) == 0) {
+  if (!flag.words.empty() && std::ranges::count(flag.words, value) == 0) {
     return absl::InvalidArgumentError(Cat("--", flag.name, " is \"", value,
                                           "\"; expected one of ",
-                                          Join(Split(flag.value, "|"), ", ")));
+                                          Join(flag.words, ", ")));
   }
   if (double seconds = 0;
       flag.value == "SECONDS" &&
@@ -77,9 +76,9 @@ absl::StatusOr<Arguments> ParseArguments(const Command& command,
   Arguments arguments;
   for (size_t i = 0; i < words.size(); ++i) {
     const std::string_view word = words[i];
-    const bool is_programs =
+    const bool belongs_to_program =
         command.runs_program && arguments.operands.size() >= 2;
-    if (arguments.before_separator || is_programs || word.size() < 2 ||
+    if (arguments.before_separator || belongs_to_program || word.size() < 2 ||
         word[0] != '-') {
       if (command.lenient) continue;
       if (command.operands.empty()) {
@@ -108,7 +107,7 @@ absl::StatusOr<Arguments> ParseArguments(const Command& command,
 
     std::string value(
         equals == std::string_view::npos ? "" : word.substr(equals + 1));
-    if (flag->value.empty()) {
+    if (flag->ValueName().empty()) {
       if (value == "false" || value == "0") continue;
       if (!value.empty() && value != "true" && value != "1") {
         return absl::InvalidArgumentError(
@@ -117,7 +116,7 @@ absl::StatusOr<Arguments> ParseArguments(const Command& command,
     } else if (equals == std::string_view::npos) {
       if (++i == words.size()) {
         return absl::InvalidArgumentError(
-            Cat(word, " needs a value: ", flag->value));
+            Cat(word, " needs a value: ", flag->ValueName()));
       }
       value = words[i];
     }

@@ -24,13 +24,13 @@ constexpr Flag kFlags[] = {
 absl::StatusOr<Snapshot> Record(const Invocation& invocation) {
   const std::optional<std::string> name = MachineName(invocation);
   if (!name) {
-    const auto host = OpenMachine(invocation);
+    const auto host = HostFor(invocation);
     if (!host.ok()) return host.status();
     return Sweep(**host, invocation.timeout());
   }
-  absl::StatusOr<Recording> recording = OpenRecording(invocation, *name);
-  if (!recording.ok()) return recording.status();
-  return ToSnapshot(*std::move(recording));
+  const absl::StatusOr<OpenOptions> options = OpenOptionsOf(invocation);
+  if (!options.ok()) return options.status();
+  return OpenSnapshot(*name, *options);
 }
 
 absl::StatusOr<int> RunCapture(Invocation& invocation) {

@@ -11,24 +11,14 @@
 #include "src/capture/format.h"
 #include "src/capture/redact.h"
 #include "src/capture/sweep.h"
-#include "tools/cli/commands.h"
+#include "tools/cli/test_console.h"
 
 namespace gputwin {
 namespace {
 
 std::string Transcript(std::string_view command, const Host& host) {
-  struct Recorder final : Console {
-    absl::Status Write(Stream, std::string_view bytes) override {
-      text += bytes;
-      return absl::OkStatus();
-    }
-    bool IsTerminal(Stream) const override { return false; }
-    std::string text;
-  } console;
-  const std::vector<std::string_view> words = Split(command, " ");
-  const int status = RunCommandLine(
-      std::vector<std::string>(words.begin(), words.end()), host, console);
-  return Cat(console.text, "[exit ", status, "]\n");
+  const TestConsole result = RunLine(command, host);
+  return Cat(result.output, result.error, "[exit ", result.exit_status, "]\n");
 }
 
 class Generator {

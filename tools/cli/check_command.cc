@@ -1,12 +1,12 @@
 // `gputwin check`.
 
 #include <algorithm>
-#include <chrono>
 
 #include "src/base/text.h"
-#include "tools/cli/binary_files.h"
+#include "src/report/check_report.h"
 #include "tools/cli/commands.h"
-#include "tools/cli/machine_gpus.h"
+#include "tools/cli/machine_option.h"
+#include "tools/cli/progress.h"
 
 namespace gputwin {
 namespace {
@@ -34,18 +34,8 @@ absl::StatusOr<int> ParseCudaVersion(const std::string& text) {
   return *major * 1000 + *minor * 10;
 }
 
-absl::StatusOr<MachineGpus> ChooseGpus(Invocation& invocation) {
-  if (invocation.Has("list")) {
-    for (const std::string_view flag : {"target", "machine", "cuda-driver"}) {
-      if (invocation.Has(flag))
-        return absl::InvalidArgumentError(Cat("--list takes no --", flag));
-    }
-    return MachineGpus();
-  }
-  absl::StatusOr<MachineGpus> gpus = MachineGpus();
-  if (invocation.Has("machine") || !invocation.Has("target"))
-    gpus = SurveyMachines(invocation);
-  if (!gpus.ok()) return gpus;
+absl::StatusOr<MachineProfile> ParseTargetFlags(const Invocation& invocation) {
+  std::vector<GpuTarget> targets;
   for (const std::string& list : invocation.Values("target")) {
     const std::vector<std::string_view> names = Split(list, ",; ");
     if (names.empty()) {
@@ -58,145 +48,126 @@ absl::StatusOr<MachineGpus> ChooseGpus(Invocation& invocation) {
         return absl::InvalidArgumentError(
             Cat("--target: ", gpu.status().message()));
       }
-      gpus->groups.push_back({*gpu});
+      targets.push_back(*gpu);
     }
+  }
+  return ProfileOfTargets(targets);
+}
+
+// Each --machine, then the list of --target; none with --list.
+absl::StatusOr<std::vector<MachineProfile>> ChooseMachines(
+    Invocation& invocation) {
+  std::vector<MachineProfile> machines;
+  if (invocation.Has("list")) {
+    for (const std::string_view flag : {"target", "machine", "cuda-driver"}) {
+      if (invocation.Has(flag))
+        return absl::InvalidArgumentError(Cat("--list takes no --", flag));
+    }
+    return machines;
+  }
+  const auto add = [&](const std::string& name, const Host& host,
+                       const Inventory& inventory) {
+    invocation.SayEach(HiddenGpuNotes(inventory), MessagePrefix(name));
+    machines.emplace_back(ProfileOfMachine(host, inventory)).name = name;
+  };
+  if (invocation.Has("machine") || !invocation.Has("target")) {
+    if (absl::Status status = SurveyMachines(invocation, add); !status.ok())
+      return status;
+  }
+  if (invocation.Has("target")) {
+    absl::StatusOr<MachineProfile> targets = ParseTargetFlags(invocation);
+    if (!targets.ok()) return targets.status();
+    machines.push_back(*std::move(targets));
   }
   if (const std::optional<std::string> text = invocation.Value("cuda-driver")) {
     const absl::StatusOr<int> version = ParseCudaVersion(*text);
     if (!version.ok()) return version.status();
-    for (GpuGroup& group : gpus->groups)
-      group.gpu.cuda_driver_version = *version;
+    for (MachineProfile& machine : machines) {
+      for (GpuGroup& group : machine.groups)
+        group.gpu.cuda_driver_version = *version;
+    }
   }
-  return gpus;
+  return machines;
 }
 
-// A line on a terminal's standard error that is written over as a scan goes on.
-class Progress {
+// Prints each file as soon as it is judged, so that only one is held.
+class FilePrinter {
  public:
-  // JSON leaves its lines open, so the two cannot share a terminal.
-  Progress(Console& console, size_t total, bool is_json)
-      : console_(console),
-        total_(total),
-        is_wanted_(console.IsTerminal(Stream::kError) &&
-                   !(is_json && console.IsTerminal(Stream::kOutput))) {}
-
-  void NextFile() {
-    ++number_;
-    Show();
-  }
-
-  void Show() {
-    if (!is_wanted_) return;
-    const auto now = std::chrono::steady_clock::now();
-    if (width_ > 0 && now - shown_at_ < std::chrono::milliseconds(100)) return;
-    const std::string line = Cat("\rreading file ", number_, " of ", total_);
-    console_.Write(Stream::kError, line).IgnoreError();
-    width_ = line.size();
-    shown_at_ = now;
-  }
-
-  void Clear() {
-    if (width_ > 0) {
-      console_.Write(Stream::kError, Cat("\r", std::string(width_, ' '), "\r"))
-          .IgnoreError();
-    }
-    width_ = 0;
-  }
-
- private:
-  Console& console_;
-  size_t total_;
-  bool is_wanted_;
-  size_t number_ = 0;
-  size_t width_ = 0;
-  std::chrono::steady_clock::time_point shown_at_;
-};
-
-// Judges and prints each file as soon as it is read, so that only one is held.
-class Checker {
- public:
-  Checker(Invocation& invocation, std::span<const GpuGroup> gpus,
-          size_t file_count)
-      : invocation_(invocation),
-        gpus_(gpus),
-        is_json_(invocation.Has("json")),
-        progress_(invocation.console(), file_count, is_json_) {}
-
-  // Returns the exit status.
-  int Run(std::span<const FoundFile> files) {
+  FilePrinter(Invocation& invocation, Progress& progress)
+      : invocation_(invocation), progress_(progress) {
     if (is_json_) invocation_.Print(CheckJsonStart());
-    for (const FoundFile& found : files) {
-      if (!invocation_.output_status().ok()) break;
-      progress_.NextFile();
-      ReadBinaries(found, [&](CheckedFile file) {
-        Check(std::move(file), found.is_from_folder);
-      });
-    }
-    progress_.Clear();
-    if (is_json_) {
-      invocation_.Print(kCheckJsonEnd);
-    } else if (unmentioned_ > 0) {
-      invocation_.Print(
-          Cat(unmentioned_, printed_ > 0 ? " other" : "",
-              unmentioned_ == 1 ? " binary has" : " binaries have",
-              " no device code\n"));
-    }
-    if (printed_ + unmentioned_ == 0 && !has_error_)
-      invocation_.Say("no binaries found");
-    if (has_error_) return kExitBadInput;
-    return gpus_.empty() || (has_code_ && all_run_) ? kExitYes : kExitNo;
   }
 
- private:
-  void Check(CheckedFile file, bool is_from_folder) {
-    const bool has_code = file.units.ok() && HasDeviceCode(*file.units);
-    has_code_ = has_code_ || has_code;
-    if (file.units.ok()) {
-      for (const GpuGroup& group : gpus_) {
-        const Verdict& verdict =
-            file.verdicts.emplace_back(Judge(*file.units, group.gpu));
-        all_run_ = all_run_ && (verdict.Runs() || !has_code);
-      }
-      if (!is_json_ && !has_code && (is_from_folder || file.member)) {
-        ++unmentioned_;
-        return;
-      }
+  void Print(const ScannedFile& file, bool is_from_folder,
+             const FileVerdicts& verdicts) {
+    if (!is_json_ && file.status.ok() && !HasDeviceCode(file.binary.units) &&
+        (is_from_folder || file.member)) {
+      ++unlisted_;
+      return;
     }
     progress_.Clear();
-    if (!file.units.ok()) {
+    if (!file.status.ok()) {
       has_error_ = true;
       invocation_.Say(
-          Cat("error: ", file.Name(), ": ", file.units.status().message()));
+          Cat("error: ", file.binary.name, ": ", file.status.message()));
     }
     if (is_json_) {
       invocation_.Print(
-          Cat(printed_++ > 0 ? ",\n" : "\n", CheckJson(file, gpus_)));
-    } else if (file.units.ok()) {
-      ++printed_;
-      invocation_.Print(CheckText(file, gpus_));
+          Cat(listed_++ > 0 ? ",\n" : "\n",
+              lists_images_ ? ImagesJson(file) : VerdictsJson(file, verdicts)));
+    } else if (file.status.ok()) {
+      ++listed_;
+      invocation_.Print(lists_images_ ? ImagesText(file)
+                                      : VerdictsText(file, verdicts));
     }
     if (file.member) progress_.Show();
   }
 
+  void Finish() {
+    progress_.Clear();
+    if (is_json_) invocation_.Print(kCheckJsonEnd);
+    if (unlisted_ > 0)
+      invocation_.Print(NoDeviceCodeText(unlisted_, listed_ > 0));
+    if (listed_ + unlisted_ == 0 && !has_error_)
+      invocation_.Say("no binaries found");
+  }
+
+ private:
   Invocation& invocation_;
-  std::span<const GpuGroup> gpus_;
-  bool is_json_;
-  Progress progress_;
-  size_t printed_ = 0;
-  size_t unmentioned_ = 0;
-  bool has_code_ = false;
+  Progress& progress_;
+  const bool is_json_ = invocation_.Has("json");
+  const bool lists_images_ = invocation_.Has("list");
+  size_t listed_ = 0;
+  size_t unlisted_ = 0;
   bool has_error_ = false;
-  bool all_run_ = true;
 };
+
+int ExitStatusOf(CheckRun::Result result) {
+  switch (result) {
+    case CheckRun::Result::kYes:
+      return kExitYes;
+    case CheckRun::Result::kNo:
+      return kExitNo;
+    case CheckRun::Result::kUnnamedGpu:
+      return kExitUnnamedGpu;
+    case CheckRun::Result::kUnreadableFile:
+      break;
+  }
+  return kExitBadInput;
+}
 
 absl::StatusOr<int> RunCheck(Invocation& invocation) {
   if (invocation.operands().empty()) {
     return absl::InvalidArgumentError(
         "check needs a file or a folder; see --help");
   }
-  const absl::StatusOr<MachineGpus> gpus = ChooseGpus(invocation);
-  if (!gpus.ok()) return gpus.status();
-  if (gpus->groups.empty() && !invocation.Has("list")) {
+  const absl::StatusOr<std::vector<MachineProfile>> machines =
+      ChooseMachines(invocation);
+  if (!machines.ok()) return machines.status();
+  const auto has_gpu = [](const MachineProfile& m) {
+    return !m.groups.empty();
+  };
+  if (!invocation.Has("list") && std::ranges::none_of(*machines, has_gpu)) {
     invocation.Say(
         "name a GPU with --target or --machine, or see the images with --list");
     if (invocation.Has("json"))
@@ -204,10 +175,18 @@ absl::StatusOr<int> RunCheck(Invocation& invocation) {
     return kExitNo;
   }
   const std::vector<FoundFile> files = FindFiles(invocation.operands());
-  const int status = Checker(invocation, gpus->groups, files.size()).Run(files);
-  if (status == kExitBadInput) return status;
-  if (gpus->has_unnamed_gpu) return kExitUnnamedGpu;
-  return gpus->has_machine_without_gpu ? kExitNo : status;
+  CheckRun run(*machines);
+  Progress progress(invocation.console(), files.size(), invocation.Has("json"));
+  FilePrinter printer(invocation, progress);
+  for (const FoundFile& found : files) {
+    if (!invocation.output_status().ok()) break;
+    progress.NextFile();
+    ReadBinaries(found, [&](const ScannedFile& file) {
+      printer.Print(file, found.is_from_folder, run.Add(file));
+    });
+  }
+  printer.Finish();
+  return ExitStatusOf(run.result());
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #ifndef GPUTWIN_TOOLS_CLI_COMMAND_H_
 #define GPUTWIN_TOOLS_CLI_COMMAND_H_
 
+#include <algorithm>
 #include <chrono>
 #include <map>
 #include <optional>
@@ -15,6 +16,7 @@
 #include "src/device/device.h"
 #include "src/host/host.h"
 #include "src/host/local_files.h"
+#include "tools/cli/flag.h"
 
 namespace gputwin {
 
@@ -23,18 +25,6 @@ inline constexpr int kExitYes = 0;
 inline constexpr int kExitNo = 1;
 inline constexpr int kExitBadInput = 2;
 inline constexpr int kExitUnnamedGpu = 3;
-
-// Written with one dash or two, and its value after "=" or a space.
-struct Flag {
-  std::string_view name;
-  // For the help: "FILE", or the allowed values between bars ("lines|cmake"),
-  // which are then enforced. Empty for a switch.
-  std::string_view value;
-  std::string_view help;
-  std::string_view short_name = "";
-};
-
-inline constexpr Flag kJsonFlag{"json", "", "print JSON"};
 
 class Invocation;
 
@@ -98,6 +88,13 @@ class Invocation {
   }
   std::optional<std::string> Value(std::string_view flag) const;  // The last.
   std::vector<std::string> Values(std::string_view flag) const;
+  // What the flag's word stands for, or its default.
+  template <typename T, size_t kCount>
+  T Chosen(const ChoiceFlag<T, kCount>& flag) const {
+    const std::optional<std::string> word = Value(flag.name);
+    return flag.values.at(
+        word ? std::ranges::find(flag.words, *word) - flag.words.begin() : 0);
+  }
   std::chrono::milliseconds timeout() const;
 
   const Host& system() const { return system_; }
@@ -114,8 +111,8 @@ class Invocation {
   void Say(const Finding& finding);
   // Says each finding that is more than a note.
   void SayProblems(std::span<const Finding> findings);
-  // Says what a recording has lost or leaves unsettled, each after `prefix`.
-  void SayGaps(std::span<const std::string> gaps,
+  // Says each message after `prefix`.
+  void SayEach(std::span<const std::string> messages,
                std::string_view prefix = "") const;
 
  private:

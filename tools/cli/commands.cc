@@ -77,7 +77,7 @@ absl::StatusOr<Request> ChooseCommand(std::span<const std::string> all) {
       const std::string_view name =
           std::string_view(*word).substr(word->starts_with("--") ? 2 : 1);
       const auto flag = std::ranges::find(flags, name, &Flag::name);
-      if (flag != flags.end() && !flag->value.empty() &&
+      if (flag != flags.end() && !flag->ValueName().empty() &&
           word + 1 != words.end()) {
         ++word;
       }

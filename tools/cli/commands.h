@@ -25,7 +25,7 @@ extern const Command kRunCommand;
 extern const Command kRocminfoCommand;
 extern const Command kEnumeratorCommand;
 extern const Command kOffloadDeviceInfoCommand;
-extern const Command kNvidiaSmiCommand;  // In nvidia_smi.cc.
+extern const Command kNvidiaSmiCommand;
 
 // The commands of `gputwin`, in the order of its help.
 std::span<const Command* const> Commands();

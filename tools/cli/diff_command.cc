@@ -23,9 +23,9 @@ absl::StatusOr<int> RunDiff(Invocation& invocation) {
   }
   std::vector<MachineSummary> machines;
   for (const std::optional<std::string>& name : names) {
-    const auto host = OpenMachine(invocation, name);
+    const auto host = HostFor(invocation, name);
     if (!host.ok()) return host.status();
-    invocation.SayGaps((*host)->provenance().gaps, name.value_or("") + ": ");
+    invocation.SayEach((*host)->provenance().gaps, name.value_or("") + ": ");
     machines.push_back(Summarise(**host, invocation.timeout()));
   }
 

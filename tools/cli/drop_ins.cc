@@ -1,9 +1,9 @@
-// rocminfo, rocm_agent_enumerator and llvm-offload-device-info. They keep the
-// originals' exit statuses.
+// rocminfo, rocm_agent_enumerator, llvm-offload-device-info and nvidia-smi.
+// They keep the originals' exit statuses.
 
-#include "src/backends/target_list.h"
+#include "fakes/tools/nvidia_smi.h"
 #include "src/base/text.h"
-#include "src/host/errors.h"
+#include "src/check/target_file.h"
 #include "src/inventory/platform.h"
 #include "src/inventory/program_view.h"
 #include "src/report/json_report.h"
@@ -19,12 +19,12 @@ namespace {
 constexpr Flag kJsonOnly[] = {kJsonFlag};
 
 absl::StatusOr<int> RunRocminfo(Invocation& invocation) {
-  const auto host = OpenMachine(invocation);
+  const auto host = HostFor(invocation);
   if (!host.ok()) return host.status();
   Inventory inventory = HsaView(**host, invocation.timeout());
   inventory.platform = ReadPlatform(**host, inventory.findings);
   invocation.SayProblems(inventory.findings);
-  invocation.SayGaps(inventory.provenance.gaps);
+  invocation.SayEach(inventory.provenance.gaps);
   // The original colours its status lines even in a pipe.
   const bool colour = !invocation.system().environment().Get("NO_COLOR");
   const bool failed =
@@ -38,11 +38,11 @@ absl::StatusOr<int> RunRocminfo(Invocation& invocation) {
 }
 
 absl::StatusOr<int> RunOffloadDeviceInfo(Invocation& invocation) {
-  const auto host = OpenMachine(invocation);
+  const auto host = HostFor(invocation);
   if (!host.ok()) return host.status();
   const Inventory inventory = OffloadView(**host, invocation.timeout());
   invocation.SayProblems(inventory.findings);
-  invocation.SayGaps(inventory.provenance.gaps);
+  invocation.SayEach(inventory.provenance.gaps);
   invocation.Print(invocation.Has("json") ? InfoJson(inventory)
                                           : OffloadDeviceInfo(inventory));
   return kExitYes;
@@ -65,45 +65,42 @@ std::vector<std::string> DefaultLists(const Invocation& invocation) {
   return paths;
 }
 
-Inventory ReadTargetList(const Invocation& invocation, const Host& host) {
-  const std::optional<std::string> named =
-      host.environment().Get("ROCM_TARGET_LST");
-  if (named == "") return {};
-  for (const std::string& path :
-       named ? std::vector{*named} : DefaultLists(invocation)) {
-    const absl::StatusOr<std::string> text = host.files().Read(path);
-    if (text.ok()) {
-      ProbeResult list = ParseTargetList(*text, path);
-      return {std::move(list.devices), std::move(list.findings)};
-    }
-    if (named ||
-        !(absl::IsNotFound(text.status()) || IsNotRecorded(text.status()))) {
-      return {.findings = {{code::kTargetListUnreadable, path,
-                            std::string(text.status().message())}}};
-    }
-  }
-  return {};
-}
-
 absl::StatusOr<int> RunEnumerator(Invocation& invocation) {
-  const auto host = OpenMachine(invocation);
+  const auto host = HostFor(invocation);
   if (!host.ok()) return host.status();
   const bool features = invocation.Has("name");
-  Inventory inventory = features ? HsaView(**host, invocation.timeout())
-                                 : ReadTargetList(invocation, **host);
+  Inventory inventory = features
+                            ? HsaView(**host, invocation.timeout())
+                            : ReadTargetFile(**host, DefaultLists(invocation));
   if (!features && inventory.devices.empty()) {
     invocation.SayProblems(inventory.findings);
     inventory = EnumeratorView(**host, invocation.timeout());
   }
   invocation.SayProblems(inventory.findings);
-  for (const std::string& note : InferenceNotes(inventory))
-    invocation.Say(note);
+  invocation.SayEach(InferenceNotes(inventory));
   const std::vector<ListedTarget> targets =
       ListTargets(inventory.devices, {.features = features});
   invocation.Print(invocation.Has("json")
                        ? ArchJson(inventory, targets, false, {})
                        : *FormatTargets(targets, ListFormat::kLines));
   return kExitYes;  // CMake needs this even with no GPU.
+}
+
+constexpr Flag kNvidiaSmiFlags[] = {
+    {"list-gpus", "", "list each GPU's name and UUID", "L"},
+    {"query-gpu", "FIELDS", "print these fields, between commas"},
+    {"format", "FORMAT", "csv, then any of ,noheader and ,nounits"},
+    {"id", "GPUS", "only these indices, UUIDs or PCI addresses", "i"},
+};
+
+absl::StatusOr<int> RunNvidiaSmiCommand(Invocation& invocation) {
+  const NvidiaSmiResult result =
+      RunNvidiaSmi(invocation.system().loader(),
+                   {.query = invocation.Value("query-gpu"),
+                    .ids = invocation.Value("id"),
+                    .format = invocation.Value("format").value_or("")});
+  invocation.Print(result.output);
+  return result.exit_status;
 }
 
 }  // namespace
@@ -132,5 +129,12 @@ constexpr Command kOffloadDeviceInfoCommand{
     .flags = kJsonOnly,
     .run = RunOffloadDeviceInfo,
     .lenient = true};
+
+constexpr Command kNvidiaSmiCommand{
+    .name = "nvidia-smi",
+    .summary = "List NVIDIA GPUs, as nvidia-smi's -L and --query-gpu do.",
+    .flags = kNvidiaSmiFlags,
+    .run = RunNvidiaSmiCommand,
+    .looks_at_machine = false};
 
 }  // namespace gputwin

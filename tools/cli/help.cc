@@ -38,7 +38,7 @@ std::string CommandHelp(const Command& command, std::string_view usage) {
     const std::string short_form =
         flag.short_name.empty() ? "" : Cat("-", flag.short_name, ", ");
     text += Entry(Cat(short_form, "--", flag.name,
-                      flag.value.empty() ? "" : "=", flag.value),
+                      flag.ValueName().empty() ? "" : "=", flag.ValueName()),
                   flag.help, 23);
   }
   return text;

@@ -1,10 +1,9 @@
 // `gputwin info`.
 
+#include "src/doctor/absence.h"
 #include "src/inventory/inventory.h"
 #include "src/report/info_report.h"
 #include "src/report/json_report.h"
-#include "src/report/no_gpu.h"
-#include "src/report/target_list.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/machine_option.h"
 
@@ -18,7 +17,7 @@ constexpr Flag kFlags[] = {
 };
 
 absl::StatusOr<int> RunInfo(Invocation& invocation) {
-  const auto host = OpenMachine(invocation);
+  const auto host = HostFor(invocation);
   if (!host.ok()) return host.status();
   const Inventory inventory = Survey(**host, invocation.timeout());
 
@@ -33,10 +32,10 @@ absl::StatusOr<int> RunInfo(Invocation& invocation) {
     invocation.Print(text);
   }
   invocation.SayProblems(inventory.findings);
-  invocation.SayGaps(inventory.provenance.gaps);
+  invocation.SayEach(inventory.provenance.gaps);
   if (!inventory.devices.empty()) return kExitYes;
   const Absence absence = ExplainAbsence(**host, inventory, {}, {});
-  for (const std::string& reason : absence.reasons) invocation.Say(reason);
+  invocation.SayEach(absence.reasons);
   return absence.gpu_seems_present ? kExitUnnamedGpu : kExitNo;
 }
 

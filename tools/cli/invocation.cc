@@ -51,9 +51,9 @@ void Invocation::Say(const Finding& finding) {
           finding.message, " [", finding.code, "]"));
 }
 
-void Invocation::SayGaps(std::span<const std::string> gaps,
+void Invocation::SayEach(std::span<const std::string> messages,
                          std::string_view prefix) const {
-  for (const std::string& gap : gaps) Say(Cat(prefix, gap));
+  for (const std::string& message : messages) Say(Cat(prefix, message));
 }
 
 void Invocation::SayProblems(std::span<const Finding> findings) {

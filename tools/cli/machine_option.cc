@@ -1,85 +1,9 @@
 #include "tools/cli/machine_option.h"
 
-#include "fakes/built_in.h"
-#include "fakes/faults.h"
-#include "fakes/simulated_host.h"
 #include "src/base/text.h"
-#include "src/capture/sweep.h"
+#include "src/report/target_list.h"
 
 namespace gputwin {
-namespace {
-
-absl::Status ApplyChanges(const Invocation& invocation, Snapshot& snapshot) {
-  for (const std::string& setting : invocation.Values("env")) {
-    const size_t equals = setting.find('=');
-    const std::string name = setting.substr(0, equals);
-    if (name.empty()) {
-      return absl::InvalidArgumentError(
-          Cat("--env is \"", setting, "\"; expected NAME=VALUE"));
-    }
-    if (!snapshot.environment) snapshot.environment.emplace();
-    snapshot.environment->erase(name);
-    if (equals != std::string::npos)
-      snapshot.environment->emplace(name, setting.substr(equals + 1));
-  }
-  for (const std::string& fault : invocation.Values("fault")) {
-    if (absl::Status status = ApplyFault(fault, snapshot); !status.ok())
-      return status;
-  }
-  return absl::OkStatus();
-}
-
-// A name can be both a built-in machine and a file, such as a folder for the
-// results of a run. The file wins if it is a recording.
-absl::StatusOr<Recording> FindRecording(const Invocation& invocation,
-                                        const std::string& name) {
-  absl::StatusOr<Recording> recording = ReadRecording(name);
-  if (recording.ok()) {
-    if (BuiltInMachine(name).ok()) {
-      invocation.Say(Cat("note: reading ./", name,
-                         ", not the built-in machine of that name"));
-    }
-    return recording;
-  }
-  const absl::Status& error = recording.status();
-  absl::StatusOr<Snapshot> built_in = BuiltInMachine(name);
-  if (built_in.ok()) {
-    if (!absl::IsNotFound(error) && !IsNoDump(error)) {
-      invocation.Say(
-          Cat("note: using the built-in machine, not ./", error.message()));
-    }
-    return Recording{*std::move(built_in)};
-  }
-  if (!absl::IsNotFound(error)) return error;
-  if (!absl::IsNotFound(built_in.status())) return built_in.status();
-  return absl::NotFoundError(Cat(name,
-                                 ": no such file, and no built-in machine of "
-                                 "that name; 'gputwin machines' lists them"));
-}
-
-}  // namespace
-
-absl::StatusOr<Recording> OpenRecording(const Invocation& invocation,
-                                        const std::string& name) {
-  absl::StatusOr<Recording> recording = FindRecording(invocation, name);
-  if (!recording.ok()) return recording;
-  // A fault changes a snapshot, which a folder does not have yet.
-  if (invocation.Has("fault"))
-    recording = Recording{ToSnapshot(*std::move(recording))};
-  if (absl::Status status = ApplyChanges(invocation, recording->snapshot);
-      !status.ok()) {
-    return status;
-  }
-  return recording;
-}
-
-Snapshot ToSnapshot(Recording recording) {
-  if (recording.files == nullptr) return std::move(recording.snapshot);
-  // Nothing on a simulated machine takes time.
-  return Sweep(
-      SimulatedHost(std::move(recording.snapshot), std::move(recording.files)),
-      std::chrono::milliseconds(0));
-}
 
 std::optional<std::string> MachineName(const Invocation& invocation) {
   if (invocation.Has("machine")) return invocation.Value("machine");
@@ -88,21 +12,61 @@ std::optional<std::string> MachineName(const Invocation& invocation) {
   return name == "" ? std::nullopt : name;
 }
 
-absl::StatusOr<std::shared_ptr<const Host>> OpenMachine(
-    const Invocation& invocation, const std::optional<std::string>& name) {
-  if (!name) {
-    if (invocation.Has("env") || invocation.Has("fault")) {
+absl::StatusOr<OpenOptions> OpenOptionsOf(const Invocation& invocation) {
+  OpenOptions options{.faults = invocation.Values("fault"),
+                      .note = [&invocation](std::string_view text) {
+                        invocation.Say(Cat("note: ", text));
+                      }};
+  for (const std::string& setting : invocation.Values("env")) {
+    const size_t equals = setting.find('=');
+    const std::string name = setting.substr(0, equals);
+    if (name.empty()) {
       return absl::InvalidArgumentError(
-          "--env and --fault change a simulated machine; name one with "
-          "--machine");
+          Cat("--env is \"", setting, "\"; expected NAME=VALUE"));
     }
-    return std::shared_ptr<const Host>(std::shared_ptr<void>(),
-                                       &invocation.system());
+    options.variables[name] = equals == std::string::npos
+                                  ? std::nullopt
+                                  : std::optional(setting.substr(equals + 1));
   }
-  absl::StatusOr<Recording> recording = OpenRecording(invocation, *name);
-  if (!recording.ok()) return recording.status();
-  return std::make_shared<SimulatedHost>(std::move(recording->snapshot),
-                                         std::move(recording->files));
+  return options;
+}
+
+absl::StatusOr<std::shared_ptr<const Host>> HostFor(
+    const Invocation& invocation, const std::optional<std::string>& name) {
+  if (name) {
+    const absl::StatusOr<OpenOptions> options = OpenOptionsOf(invocation);
+    if (!options.ok()) return options.status();
+    return OpenMachine(*name, *options);
+  }
+  if (invocation.Has("env") || invocation.Has("fault")) {
+    return absl::InvalidArgumentError(
+        "--env and --fault change a simulated machine; name one with "
+        "--machine");
+  }
+  // A pointer that owns nothing.
+  return std::shared_ptr<const Host>(std::shared_ptr<void>(),
+                                     &invocation.system());
+}
+
+std::string MessagePrefix(const std::string& machine) {
+  return Cat(machine.empty() ? "this machine" : machine, ": ");
+}
+
+absl::Status SurveyMachines(Invocation& invocation, MachineVisitor visit) {
+  const std::vector<std::string> given = invocation.Values("machine");
+  std::vector<std::optional<std::string>> names(given.begin(), given.end());
+  if (names.empty()) names.push_back(MachineName(invocation));
+  for (const std::optional<std::string>& name : names) {
+    const auto host = HostFor(invocation, name);
+    if (!host.ok()) return host.status();
+    const Inventory inventory = Survey(**host, invocation.timeout());
+    const std::string prefix = MessagePrefix(name.value_or(""));
+    invocation.SayProblems(inventory.findings);
+    invocation.SayEach(inventory.provenance.gaps, prefix);
+    invocation.SayEach(UncertainTargetNotes(inventory), prefix);
+    visit(name.value_or(""), **host, inventory);
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace gputwin

@@ -7,8 +7,9 @@
 #include <optional>
 #include <string>
 
-#include "src/capture/recording.h"
-#include "src/snapshot/snapshot.h"
+#include "absl/functional/function_ref.h"
+#include "fakes/open_machine.h"
+#include "src/inventory/inventory.h"
 #include "tools/cli/command.h"
 
 namespace gputwin {
@@ -17,23 +18,29 @@ namespace gputwin {
 // machine that this runs on.
 std::optional<std::string> MachineName(const Invocation& invocation);
 
-// Opens a file, a folder or a built-in machine, in that order, and applies
-// --env and --fault to it.
-absl::StatusOr<Recording> OpenRecording(const Invocation& invocation,
-                                        const std::string& name);
+// What --env and --fault say. Its notes go to standard error.
+absl::StatusOr<OpenOptions> OpenOptionsOf(const Invocation& invocation);
 
-// The whole machine as a value. A folder is swept for it.
-Snapshot ToSnapshot(Recording recording);
-
-// OpenRecording's result as a host; with no name, the machine that this runs
-// on.
-absl::StatusOr<std::shared_ptr<const Host>> OpenMachine(
+// Opens the machine with those options. No name stands for the machine that
+// this runs on.
+absl::StatusOr<std::shared_ptr<const Host>> HostFor(
     const Invocation& invocation, const std::optional<std::string>& name);
 
-inline absl::StatusOr<std::shared_ptr<const Host>> OpenMachine(
+inline absl::StatusOr<std::shared_ptr<const Host>> HostFor(
     const Invocation& invocation) {
-  return OpenMachine(invocation, MachineName(invocation));
+  return HostFor(invocation, MachineName(invocation));
 }
+
+// The name is empty for the machine that this runs on.
+using MachineVisitor = absl::FunctionRef<void(const std::string& name,
+                                              const Host&, const Inventory&)>;
+
+// Surveys every --machine, or else the default one. Says on standard error
+// which machine has no GPU, and which targets are unknown or inferred.
+absl::Status SurveyMachines(Invocation& invocation, MachineVisitor visit);
+
+// What starts a message about one of several machines.
+std::string MessagePrefix(const std::string& machine);
 
 }  // namespace gputwin
 

@@ -1,16 +1,21 @@
 // `gputwin run`.
 
-#include <algorithm>
-
 #include "fakes/sandbox/sandbox.h"
-#include "src/abi/cuda.h"
-#include "src/abi/nvml.h"
+#include "fakes/tools/nvidia_smi.h"
 #include "src/base/text.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/machine_option.h"
 
 namespace gputwin {
 namespace {
+
+constexpr auto kIsolationFlag = OneOf<Isolation>(
+    "isolation",
+    "how files are simulated (default: a mount namespace where that is "
+    "allowed, else a preloaded library)",
+    {{"auto", Isolation::kAuto},
+     {"namespace", Isolation::kNamespace},
+     {"preload", Isolation::kPreload}});
 
 constexpr Flag kFlags[] = {
     {"env", "NAME=VALUE",
@@ -19,22 +24,13 @@ constexpr Flag kFlags[] = {
      "break the machine; 'gputwin machines --faults' lists the ways"},
     {"trace", "", "list each call to a GPU runtime on standard error"},
     {"trace-file", "FILE", "list them in a file instead"},
-    {"isolation", "auto|namespace|preload",
-     "how files are simulated (default: a mount namespace where that is "
-     "allowed, else a preloaded library)"},
+    kIsolationFlag,
 };
 
-// Build scripts take nvidia-smi's presence for that of NVIDIA's driver.
 std::vector<std::string_view> ToolsOf(const Snapshot& machine) {
-  const bool has_driver =
-      std::ranges::any_of(machine.libraries, [](const auto& library) {
-        return (library.first == abi::cuda::kLibrary.id ||
-                library.first == abi::nvml::kLibrary.id) &&
-               !library.second.candidates.empty();
-      });
   std::vector<std::string_view> tools = {"gputwin"};
   for (const DropIn& drop_in : DropIns()) {
-    if (has_driver || drop_in.command != &kNvidiaSmiCommand)
+    if (drop_in.command != &kNvidiaSmiCommand || HasNvidiaSmi(machine))
       tools.push_back(drop_in.name);
   }
   return tools;
@@ -60,32 +56,24 @@ absl::StatusOr<int> RunRun(Invocation& invocation) {
         "expected a machine and a command, as in: gputwin run mi300x -- "
         "rocminfo");
   }
-  absl::StatusOr<Recording> recording =
-      OpenRecording(invocation, operands.front());
-  if (!recording.ok()) return recording.status();
-  for (const std::string& fault : invocation.Values("fault")) {
+  const absl::StatusOr<OpenOptions> changes = OpenOptionsOf(invocation);
+  if (!changes.ok()) return changes.status();
+  const absl::StatusOr<Snapshot> machine =
+      OpenSnapshot(operands.front(), *changes);
+  if (!machine.ok()) return machine.status();
+  for (const std::string& fault : changes->faults) {
     if (absl::Status status = CheckFault(fault); !status.ok()) return status;
   }
-  const Snapshot machine = ToSnapshot(*std::move(recording));
-  invocation.SayGaps(machine.gaps);
-
-  const std::optional<std::string> isolation = invocation.Value("isolation");
-  RunOptions options{
-      .command = {operands.begin() + 1, operands.end()},
-      .tools = ToolsOf(machine),
-      .trace = invocation.Value("trace-file")
-                   .value_or(invocation.Has("trace") ? "-" : ""),
-      .isolation = isolation == "namespace" ? Isolation::kNamespace
-                   : isolation == "preload" ? Isolation::kPreload
-                                            : Isolation::kAuto,
-      .say = [&](std::string_view message) { invocation.Say(message); }};
-  for (const std::string& setting : invocation.Values("env")) {
-    const size_t equals = setting.find('=');
-    options.variables[setting.substr(0, equals)] =
-        equals == std::string::npos ? std::nullopt
-                                    : std::optional(setting.substr(equals + 1));
-  }
-  return RunOnMachine(machine, options);
+  invocation.SayEach(machine->gaps);
+  return RunOnMachine(
+      *machine,
+      {.command = {operands.begin() + 1, operands.end()},
+       .variables = changes->variables,
+       .tools = ToolsOf(*machine),
+       .trace = invocation.Value("trace-file")
+                    .value_or(invocation.Has("trace") ? "-" : ""),
+       .isolation = invocation.Chosen(kIsolationFlag),
+       .say = [&](std::string_view message) { invocation.Say(message); }});
 }
 
 }  // namespace

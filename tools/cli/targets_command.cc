@@ -2,7 +2,6 @@
 
 #include "src/report/targets_report.h"
 #include "tools/cli/commands.h"
-#include "tools/cli/machine_gpus.h"
 #include "tools/cli/machine_option.h"
 
 namespace gputwin {
@@ -17,13 +16,21 @@ absl::StatusOr<int> RunTargets(Invocation& invocation) {
                              : TargetTableText(invocation.UsesColour()));
     return kExitYes;
   }
-  const absl::StatusOr<MachineGpus> found = SurveyMachines(invocation);
-  if (!found.ok()) return found.status();
-  std::vector<GpuTarget> gpus;
-  for (const GpuGroup& group : found->groups) gpus.push_back(group.gpu);
-  invocation.Print(is_json ? CoverJson(gpus) : CoverText(gpus));
-  if (found->has_unnamed_gpu) return kExitUnnamedGpu;
-  return gpus.empty() ? kExitNo : kExitYes;
+  std::vector<ListedTarget> targets;
+  bool has_unnamed_gpu = false;
+  const absl::Status surveyed = SurveyMachines(
+      invocation,
+      [&](const std::string&, const Host&, const Inventory& inventory) {
+        const std::vector<ListedTarget> own =
+            ListTargets(inventory.devices, {.features = true});
+        targets.insert(targets.end(), own.begin(), own.end());
+        has_unnamed_gpu |= own.size() < inventory.devices.size();
+      });
+  if (!surveyed.ok()) return surveyed;
+  const Cover cover = CoverOf(targets);
+  invocation.Print(is_json ? CoverJson(cover) : CoverText(cover));
+  if (has_unnamed_gpu) return kExitUnnamedGpu;
+  return cover.empty() ? kExitNo : kExitYes;
 }
 
 }  // namespace

@@ -10,9 +10,9 @@
 #include "src/capture/format.h"
 #include "src/capture/recording.h"
 #include "src/capture/redact.h"
+#include "src/check/verdict.h"
 #include "src/doctor/doctor.h"
 #include "src/image/scan.h"
-#include "src/image/verdict.h"
 #include "src/image/wheel.h"
 #include "src/inventory/inventory.h"
 #include "src/target/amd.h"
@@ -37,7 +37,7 @@ bool Examine(Snapshot snapshot) {
     Require(target.empty() || gpu.vendor != Vendor::kAmd ||
             ParseAmdTargetId(target).ok());
   }
-  Chains(host, inventory, Diagnose(host, inventory), false);
+  DiagnoseWithChains(host, inventory);
   return !inventory.devices.empty();
 }
 
@@ -97,8 +97,8 @@ bool VisibilityVariables(std::string_view value) {
 
 bool JudgeUnits(const absl::StatusOr<Units>& units) {
   if (!units.ok()) return false;
-  Judge(*units, {Vendor::kAmd, "gfx90a:sramecc+:xnack-"});
-  Judge(*units, {Vendor::kNvidia, "sm_90", 12040});
+  JudgeCode(*units, {Vendor::kAmd, "gfx90a:sramecc+:xnack-"});
+  JudgeCode(*units, {Vendor::kNvidia, "sm_90", 12040});
   return !units->empty();
 }
 

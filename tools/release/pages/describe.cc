@@ -44,7 +44,7 @@ std::string CommandPage(const Command& command, std::string_view page,
   text += ".SH OPTIONS\n";
   for (const Flag& flag : FlagsOf(command)) {
     std::string term = Cat("--", flag.name);
-    if (!flag.value.empty()) Append(term, "=", flag.value);
+    if (!flag.ValueName().empty()) Append(term, "=", flag.ValueName());
     if (!flag.short_name.empty()) Append(term, ", -", flag.short_name);
     text += ManEntry(term, flag.help);
   }
@@ -74,11 +74,6 @@ std::string OverviewPage() {
              ManEntry("3", "A GPU seems present but could not be named."));
 }
 
-// The values that a flag allows, between spaces. Empty if it allows any.
-std::string Choices(const Flag& flag) {
-  return Contains(flag.value, "|") ? Join(Split(flag.value, "|"), " ") : "";
-}
-
 bool TakesMachines(const Command& command) {
   return command.name == "run" || command.name == "diff";
 }
@@ -94,10 +89,11 @@ std::string BashCompletion() {
     std::string flags;
     for (const Flag& flag : FlagsOf(*command)) {
       Append(flags, "--", flag.name, " ");
-      if (flag.value.empty()) continue;
-      Append(cases, "    ", command->name, ":--", flag.name, ":*) words=\"",
-             flag.name == "machine" ? Cat(kListMachines) : Choices(flag),
-             "\" ;;\n");
+      if (flag.ValueName().empty()) continue;
+      Append(
+          cases, "    ", command->name, ":--", flag.name, ":*) words=\"",
+          flag.name == "machine" ? Cat(kListMachines) : Join(flag.words, " "),
+          "\" ;;\n");
     }
     Append(cases, "    ", command->name, ":*:-*) words=\"", flags, "\" ;;\n");
     if (TakesMachines(*command)) {
@@ -132,11 +128,11 @@ std::string ZshQuoted(std::string_view text) {
 
 std::string ZshSpec(const Flag& flag) {
   const std::string help = Cat("[", Escape(flag.help, "[]:\\"), "]");
-  if (flag.value.empty()) return Cat("--", flag.name, help);
+  if (flag.ValueName().empty()) return Cat("--", flag.name, help);
   return Cat("*--", flag.name, "=", help, ":value:",
-             flag.name == "machine"  ? "_gputwin_machines"
-             : Choices(flag).empty() ? "_files"
-                                     : Cat("(", Choices(flag), ")"));
+             flag.name == "machine" ? "_gputwin_machines"
+             : flag.words.empty()   ? "_files"
+                                    : Cat("(", Join(flag.words, " "), ")"));
 }
 
 std::string ZshCompletion() {

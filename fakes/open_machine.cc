@@ -1,0 +1,88 @@
+#include "fakes/open_machine.h"
+
+#include "fakes/built_in.h"
+#include "fakes/faults.h"
+#include "fakes/simulated_host.h"
+#include "src/base/text.h"
+#include "src/capture/recording.h"
+#include "src/capture/sweep.h"
+
+namespace gputwin {
+namespace {
+
+// A name can be both a built-in machine and a file, such as a folder for the
+// results of a run. The file wins if it is a recording.
+absl::StatusOr<Recording> FindRecording(const std::string& name,
+                                        const OpenOptions& options) {
+  const auto note = [&](std::string_view text) {
+    if (options.note) options.note(text);
+  };
+  absl::StatusOr<Recording> recording = ReadRecording(name);
+  if (recording.ok()) {
+    if (BuiltInMachine(name).ok()) {
+      note(Cat("reading ./", name, ", not the built-in machine of that name"));
+    }
+    return recording;
+  }
+  const absl::Status& error = recording.status();
+  absl::StatusOr<Snapshot> built_in = BuiltInMachine(name);
+  if (built_in.ok()) {
+    if (!absl::IsNotFound(error) && !IsNoDump(error)) {
+      note(Cat("using the built-in machine, not ./", error.message()));
+    }
+    return Recording{*std::move(built_in)};
+  }
+  if (!absl::IsNotFound(error)) return error;
+  if (!absl::IsNotFound(built_in.status())) return built_in.status();
+  return absl::NotFoundError(Cat(name,
+                                 ": no such file, and no built-in machine of "
+                                 "that name; 'gputwin machines' lists them"));
+}
+
+// The whole machine as a value. A folder is swept for it.
+Snapshot ToSnapshot(Recording recording) {
+  if (recording.files == nullptr) return std::move(recording.snapshot);
+  // Nothing on a simulated machine takes time.
+  return Sweep(
+      SimulatedHost(std::move(recording.snapshot), std::move(recording.files)),
+      std::chrono::milliseconds(0));
+}
+
+absl::StatusOr<Recording> OpenRecording(const std::string& name,
+                                        const OpenOptions& options) {
+  absl::StatusOr<Recording> recording = FindRecording(name, options);
+  if (!recording.ok()) return recording;
+  // A fault changes a snapshot, which a folder does not have yet.
+  if (!options.faults.empty())
+    recording = Recording{ToSnapshot(*std::move(recording))};
+  Snapshot& snapshot = recording->snapshot;
+  for (const auto& [variable, value] : options.variables) {
+    if (!snapshot.environment) snapshot.environment.emplace();
+    snapshot.environment->erase(variable);
+    if (value) snapshot.environment->emplace(variable, *value);
+  }
+  for (const std::string& fault : options.faults) {
+    if (absl::Status status = ApplyFault(fault, snapshot); !status.ok())
+      return status;
+  }
+  return recording;
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Host>> OpenMachine(const std::string& name,
+                                                  const OpenOptions& options) {
+  absl::StatusOr<Recording> recording = OpenRecording(name, options);
+  if (!recording.ok()) return recording.status();
+  return std::make_unique<SimulatedHost>(std::move(recording->snapshot),
+                                         std::move(recording->files));
+}
+
+absl::StatusOr<Snapshot> OpenSnapshot(const std::string& name,
+                                      const OpenOptions& options) {
+  absl::StatusOr<Recording> recording = OpenRecording(name, options);
+  if (!recording.ok()) return recording.status();
+  return ToSnapshot(*std::move(recording));
+}
+
+}  // namespace gputwin

@@ -1,0 +1,60 @@
+// A program or library that the user wants to run, and the GPU runtimes that it
+// loads.
+
+#ifndef GPUTWIN_SRC_CHECK_BINARY_H_
+#define GPUTWIN_SRC_CHECK_BINARY_H_
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "src/host/host.h"
+#include "src/image/image.h"
+#include "src/image/object_file.h"
+
+namespace gputwin {
+
+// The starts of the runtimes' file names. A wheel's copy has a hash after them.
+inline constexpr std::string_view kHipFileStem = "libamdhip64";
+inline constexpr std::string_view kCudaRuntimeFileStem = "libcudart";
+
+struct Binary {
+  std::string name;  // Safe for a terminal.
+  Units units;
+  Dependencies dependencies;
+  std::string folder;  // What $ORIGIN stands for; empty inside a wheel.
+  const FileSystem* files = nullptr;  // Where `folder` is.
+};
+
+// The major version of the CUDA toolkit that built a file; 0 if unknown.
+uint64_t CudaToolkitOf(const Binary& binary);
+
+// The places in which the system's loader looks for a library, in its order.
+enum class SearchStep { kRpath, kLibraryPath, kRunpath, kSystem };
+
+struct LibraryLocation {
+  // Whether it lies on a search path that the binary itself names.
+  bool IsBinarysOwn() const {
+    return step == SearchStep::kRpath || step == SearchStep::kRunpath;
+  }
+
+  std::string path;  // Empty if it is not found, or not known.
+  SearchStep step = SearchStep::kSystem;
+  bool is_surely_missing = false;
+};
+
+// How the loader comes to the machine's library at `path`.
+LibraryLocation LocationOfInstalled(const Host& host, const std::string& path);
+
+// The machine's copy of the library with that file name.
+LibraryLocation FindInstalledLibrary(const Host& host,
+                                     std::string_view library);
+
+// The copy that `binary` loads: one on its own search paths, or `installed`.
+LibraryLocation FindLoadedLibrary(const Binary& binary,
+                                  std::string_view library,
+                                  LibraryLocation installed);
+
+}  // namespace gputwin
+
+#endif  // GPUTWIN_SRC_CHECK_BINARY_H_

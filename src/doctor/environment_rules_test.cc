@@ -1,0 +1,86 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "src/doctor/test_world.h"
+
+namespace gputwin {
+namespace {
+
+using ::testing::IsEmpty;
+
+TEST(VisibilityConflictTest, HipIndexesPastWhatRocrLeaves) {
+  World world("mi210:4");
+  world.Set("ROCR_VISIBLE_DEVICES", "2,3").Set("HIP_VISIBLE_DEVICES", "2,3");
+  EXPECT_THAT(world.Diagnoses(),
+              IsOnly("visibility-conflict", "unset HIP_VISIBLE_DEVICES"));
+  EXPECT_THAT(world.CodesAfterFix(), IsEmpty());
+}
+
+TEST(VisibilityMalformedTest, CudaIndexIsTooHigh) {
+  World world("h100:4");
+  world.Set("CUDA_VISIBLE_DEVICES", "3,7");
+  EXPECT_THAT(world.Diagnoses(),
+              IsOnly("visibility-malformed", "export CUDA_VISIBLE_DEVICES=3"));
+  EXPECT_THAT(world.CodesAfterFix(), IsEmpty());
+}
+
+TEST(VisibilityMalformedTest, HipValueIsAWord) {
+  World world("mi210");
+  world.Set("HIP_VISIBLE_DEVICES", "all");
+  EXPECT_THAT(world.Diagnoses(),
+              IsOnly("visibility-malformed", "export HIP_VISIBLE_DEVICES=0"));
+  EXPECT_THAT(world.CodesAfterFix(), IsEmpty());
+}
+
+TEST(VisibilityMalformedTest, MaskNamesATile) {
+  World world("max1100");
+  world.Set("ZE_AFFINITY_MASK", "0.0");
+  EXPECT_THAT(world.Diagnoses(),
+              IsOnly("visibility-malformed", "export ZE_AFFINITY_MASK=0"));
+  EXPECT_THAT(world.CodesAfterFix(), IsEmpty());
+}
+
+TEST(OverrideMalformedTest, ValueIsATargetName) {
+  World world("rx6600");
+  world.Set("HSA_OVERRIDE_GFX_VERSION", "gfx1030");
+  EXPECT_THAT(
+      world.Diagnoses(),
+      IsOnly("override-malformed", "export HSA_OVERRIDE_GFX_VERSION=10.3.0"));
+  EXPECT_THAT(world.CodesAfterFix(), IsEmpty());
+}
+
+TEST(AllHiddenTest, CudaVariableIsEmpty) {
+  World world("h100");
+  world.Set("CUDA_VISIBLE_DEVICES", "");
+  EXPECT_THAT(world.Diagnoses(),
+              IsOnly("all-hidden", "unset CUDA_VISIBLE_DEVICES"));
+  EXPECT_THAT(world.CodesAfterFix(), IsEmpty());
+}
+
+TEST(OverrideHitsOtherGpuTest, OverrideForTheApuHitsTheCard) {
+  World world("apu-and-discrete");
+  world.Set("HSA_OVERRIDE_GFX_VERSION", "10.3.0");
+  EXPECT_THAT(world.Diagnoses(),
+              IsOnly("override-hits-other-gpu",
+                     "export HSA_OVERRIDE_GFX_VERSION_2=10.3.0"));
+  EXPECT_THAT(world.CodesAfterFix(), IsEmpty());
+}
+
+TEST(OverrideIncompatibleTest, Rdna3PosesAsRdna2) {
+  World world("rx7900xtx");
+  world.Set("HSA_OVERRIDE_GFX_VERSION", "10.3.0");
+  EXPECT_THAT(world.Diagnoses(), IsOnly("override-incompatible",
+                                        "unset HSA_OVERRIDE_GFX_VERSION"));
+  EXPECT_THAT(world.CodesAfterFix(), IsEmpty());
+}
+
+TEST(IntegratedFirstTest, VariablePutsTheApuFirst) {
+  World world("apu-and-discrete");
+  world.Set("HIP_VISIBLE_DEVICES", "1,0");
+  EXPECT_THAT(world.Diagnoses(),
+              IsOnly("integrated-first", "export HIP_VISIBLE_DEVICES=0"));
+  EXPECT_THAT(world.CodesAfterFix(), IsEmpty());
+}
+
+}  // namespace
+}  // namespace gputwin

@@ -1,0 +1,96 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "fakes/machine_builder.h"
+#include "src/doctor/test_world.h"
+
+namespace gputwin {
+namespace {
+
+using ::testing::HasSubstr;
+
+TEST(NomodesetTest, AmdGpuStaysUnbound) {
+  World world("rx7900xtx");
+  world.Unbind()
+      .Remove("/sys/module/amdgpu")
+      .Write("/proc/cmdline", "ro nomodeset");
+  EXPECT_THAT(world.Diagnoses(), IsOnly("nomodeset", "remove nomodeset"));
+}
+
+TEST(DriverBlacklistedTest, EntryInModprobeFolder) {
+  World world("mi300x");
+  world.Unbind()
+      .Remove("/sys/module/amdgpu")
+      .Write("/etc/modprobe.d/a.conf", "blacklist amdgpu\n");
+  EXPECT_THAT(world.Diagnoses(),
+              IsOnly("driver-blacklisted", "sudo modprobe amdgpu"));
+}
+
+TEST(DriverUnsignedTest, NvidiaModuleUnderLockdown) {
+  World world("rtx4090");
+  world.Unbind()
+      .Remove("/sys/module/nvidia")
+      .Write("/sys/kernel/security/lockdown", "none [integrity]");
+  EXPECT_THAT(world.Diagnoses(), IsOnly("driver-unsigned", "mokutil --import"));
+}
+
+TEST(KernelTooOldTest, KernelPredatesTheGpu) {
+  World world("rx9070xt");
+  world.Unbind().Write("/proc/sys/kernel/osrelease", "6.1.0-37-amd64");
+  EXPECT_THAT(world.Diagnoses(), IsOnly("kernel-too-old", "newer kernel"));
+}
+
+TEST(FirmwareMissingTest, KernelLogNamesTheFile) {
+  World world("rx7600");
+  world.Unbind().Log(
+      "amdgpu 0000:03:00.0: Direct firmware load for amdgpu/psp_13_0_7_sos.bin "
+      "failed with error -2");
+  EXPECT_THAT(world.Diagnoses(), IsOnly("firmware-missing", "linux-firmware"));
+}
+
+TEST(NvidiaModuleFlavourTest, BlackwellOnTheProprietaryModule) {
+  World world("rtx5090");
+  world.RuntimesFindNoGpu().Write(
+      "/proc/driver/nvidia/version",
+      "NVRM version: NVIDIA UNIX x86_64 Kernel Module  580.95.05");
+  EXPECT_THAT(world.Diagnoses(),
+              IsOnly("nvidia-module-flavour", "nvidia-open"));
+}
+
+TEST(DriverNotLoadedTest, ModuleIsAbsent) {
+  World world("h100");
+  world.Unbind().Remove("/sys/module/nvidia");
+  EXPECT_THAT(world.Diagnoses(),
+              IsOnly("driver-not-loaded", "sudo modprobe nvidia"));
+}
+
+TEST(DriverProbeFailedTest, ModuleIsLoadedButNotBound) {
+  World world("b580");
+  world.Unbind();
+  EXPECT_THAT(world.Diagnoses(),
+              IsOnly("driver-probe-failed", "dmesg | grep xe"));
+}
+
+TEST(WrongDriverTest, Nouveau) {
+  World world("rtx3090");
+  world.Bind("nouveau");
+  EXPECT_THAT(world.Diagnoses(), IsOnly("wrong-driver", "blacklist nouveau"));
+}
+
+TEST(WrongDriverTest, VfioPci) {
+  World world("mi300x");
+  world.Bind("vfio-pci");
+  EXPECT_THAT(world.Diagnoses(), IsOnly("wrong-driver", "vfio-pci.ids="));
+}
+
+TEST(NvidiaModuleFlavourTest, NoModuleIsOfferedThatLosesAnotherGpu) {
+  World world(MachineBuilder().AddGpu("v100").AddGpu("b200").Build());
+  world.Write(
+      "/proc/driver/nvidia/version",
+      "NVRM version: NVIDIA UNIX Open Kernel Module for x86_64  580.95.05");
+  world.Library(source::kCuda).listing.devices.pop_back();
+  EXPECT_THAT(world.Diagnoses().at(0).fix, HasSubstr("no module serves both"));
+}
+
+}  // namespace
+}  // namespace gputwin

@@ -1,0 +1,64 @@
+// What is left to say where no other rule knows the cause.
+
+#include "src/abi/cuda.h"
+#include "src/doctor/rule.h"
+
+namespace gputwin::doctor {
+namespace {
+
+constexpr Chapter kChapter = Chapter::kLastResort;
+
+DOCTOR_RULE(CudaNoDevice, .code = FindingCode("cuda-no-device"),
+            .stage = kLibrary, .symptom = kUnexplainedFailure) {
+  const Finding* failure =
+      exam.CallThatReturned(source::kCuda, abi::cuda::kNoDevice);
+  if (failure == nullptr || exam.GpusOf(Vendor::kNvidia).empty()) return {};
+  return {{Vendor::kNvidia,
+           "CUDA finds no GPU",
+           {Evidence(*failure), exam.KernelLogLine({"NVRM", "fail"})},
+           exam.OnHost("'sudo dmesg | grep NVRM' gives the driver's reason; in "
+                       "MIG mode, create an instance")}};
+}
+
+DOCTOR_RULE(RuntimeError, .code = code::kRuntimeError, .stage = kLibrary,
+            .symptom = kUnexplainedFailure) {
+  return RelayFindings(exam, rule, kAskKernel);
+}
+
+DOCTOR_RULE(GpuUnusable, .code = FindingCode("gpu-unusable"), .stage = kLibrary,
+            .symptom = kUnexplainedFailure) {
+  Reports reports;
+  for (const Device& gpu : exam.gpus()) {
+    // A GPU with no known target may be older than all compute runtimes.
+    if (gpu.facts.Get(fact::kUsable) != false || gpu.target().empty()) continue;
+    const ProbeResult& runtime =
+        exam.Source(SourceId(gpu.facts.Find(fact::kUsable.name)->source));
+    // CUDA gives a process one MIG instance, however many GPUs have them.
+    const bool expected =
+        gpu.facts.Get(fact::kMig) == true && runtime.NamesGpu();
+    reports.push_back(
+        {gpu,
+         "no runtime lists the GPU",
+         {!HasFault(runtime) ? Cat(runtime.source, " lists ",
+                                   runtime.devices.size(), " other GPUs")
+                             : Evidence(runtime.findings.front())},
+         "look for the driver's errors in 'sudo dmesg', and check that the "
+         "runtime's release supports this GPU",
+         expected ? Severity::kNote : SeverityOfUnused(gpu)});
+  }
+  return reports;
+}
+
+DOCTOR_RULE(NoGpu, .code = kNoGpuCode, .stage = kKernel,
+            .symptom = kUnexplainedFailure) {
+  if (!exam.gpus().empty() || !exam.SurelyLacks(Vendor::kAmd)) return {};
+  return {{Subject(),
+           "this machine has no AMD, NVIDIA or Intel GPU",
+           {"/sys/bus/pci/devices: no display or accelerator of theirs"},
+           "if a card is fitted, check its slot and its power; a virtual "
+           "machine needs it passed through",
+           Severity::kNote}};
+}
+
+}  // namespace
+}  // namespace gputwin::doctor

@@ -1,0 +1,63 @@
+#include "src/report/doctor_report.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+namespace gputwin {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::StartsWith;
+
+Inventory OneGpu() {
+  Inventory inventory{{Device()}};
+  inventory.devices[0].facts.Set(fact::kTarget, "gfx90a");
+  return inventory;
+}
+
+TEST(DoctorTextTest, ShowsTheChainThenEachCauseThenTheConclusion) {
+  const Inventory inventory = OneGpu();
+  const DoctorReport report{
+      inventory,
+      {{.code = "node-denied",
+        .gpus = {0},
+        .summary = "denied",
+        .evidence = {"one", "two"},
+        .fix = "join",
+        .consequences = {{.code = "gpu-unusable", .summary = "unlisted"}}}},
+      {{{"amdgpu"}, {"node-denied", Severity::kError}}}};
+  EXPECT_EQ(DoctorText(report, false), R"(GPU     driver  access
+gfx90a  amdgpu  [node-denied]
+
+error: gfx90a: denied [node-denied]
+  evidence: one
+            two
+  fix:      join
+  hence:    unlisted [gpu-unusable]
+
+1 problem found.
+)");
+}
+
+TEST(DoctorTextTest, LongEvidenceIsCut) {
+  const Inventory inventory;
+  EXPECT_THAT(DoctorText({inventory,
+                          {{.evidence = std::vector<std::string>(8, "line")}}},
+                         false),
+              HasSubstr("and 2 more; --json has all"));
+}
+
+TEST(DoctorTextTest, PartialRecordingQualifiesTheConclusion) {
+  const Inventory inventory{.provenance = {.partial = true}};
+  EXPECT_THAT(DoctorText({inventory}, false),
+              StartsWith("No problem found in what is recorded."));
+}
+
+TEST(DoctorMarkdownTest, MachinesTextCannotCloseItsCodeBlock) {
+  const Inventory inventory;
+  EXPECT_THAT(DoctorMarkdown({inventory, {{.summary = "```"}}}, "gputwin 1"),
+              HasSubstr("\n````text\nerror: ```"));
+}
+
+}  // namespace
+}  // namespace gputwin
