@@ -33,8 +33,8 @@ bool IsModel(std::string_view word) {
 // "NVIDIA RTX 6000 Ada" has the series "rtx" and the model "6000".
 struct Name {
   explicit Name(std::string_view text)
-      : words(absl::StrSplit(absl::AsciiStrToLower(std::string(text)),
-                             absl::ByAnyChar(" \t-_/()"), absl::SkipEmpty())) {
+      : words(absl::StrSplit(Lower(text), absl::ByAnyChar(" \t-_/()"),
+                             absl::SkipEmpty())) {
     for (; model < words.size() && !IsModel(words[model]); ++model) {
       if (!IsListed(kBrands, words[model])) series += words[model];
     }
