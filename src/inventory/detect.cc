@@ -3,35 +3,36 @@
 #include <algorithm>
 
 #include "src/base/text.h"
-#include "src/inventory/asker.h"
-#include "src/inventory/environment.h"
+#include "src/inventory/backend_scheduler.h"
 #include "src/inventory/inventory.h"
 #include "src/inventory/merge.h"
+#include "src/inventory/visible_gpus.h"
 #include "src/target/amd.h"
 
 namespace gputwin {
 namespace {
 
 // NVML speaks for CUDA only if both belong to one driver, and so lie together.
-bool NvmlLiesBesideCuda(Asker& asker) {
-  const auto& cuda = asker.Candidates(source::kCuda);
+bool NvmlLiesBesideCuda(BackendScheduler& scheduler) {
+  const auto& cuda = scheduler.LibraryFiles(source::kCuda);
   if (!cuda.ok() || cuda->empty()) return false;
-  const auto& nvml = asker.Candidates(source::kNvml);
+  const auto& nvml = scheduler.LibraryFiles(source::kNvml);
   return nvml.ok() && !nvml->empty() &&
          DirName(nvml->front()) == DirName(cuda->front());
 }
 
 Chain NvidiaChain(const Host& host, const DetectOptions& options,
-                  Asker& asker) {
-  if (options.visible || !NvmlLiesBesideCuda(asker)) return {{"cuda"}};
-  return {.backends = {"nvml", "cuda"},
+                  BackendScheduler& scheduler) {
+  if (options.visible || !NvmlLiesBesideCuda(scheduler))
+    return {.backends = {source::kCuda}};
+  return {.backends = {source::kNvml, source::kCuda},
           .settles =
               [&host](ProbeResult& result) {
                 if (result.source != source::kNvml) return true;
                 std::optional<std::vector<Device>> devices =
                     CudaListFromNvml(result, host.environment());
                 if (devices) result.devices = *devices;
-                // It was only a short cut, and CUDA now speaks for itself.
+                // NVML was only a short cut, so its faults are no problem.
                 for (Finding& finding : result.findings)
                   finding.severity = Severity::kNote;
                 return devices.has_value();
@@ -39,17 +40,20 @@ Chain NvidiaChain(const Host& host, const DetectOptions& options,
           .starts_with_short_cut = true};
 }
 
-std::vector<Chain> Plan(const Host& host, const DetectOptions& options,
-                        Asker& asker) {
-  if (options.source != nullptr) return {{{options.source->name}}};
+std::vector<Chain> PlanChains(const Host& host, const DetectOptions& options,
+                              BackendScheduler& scheduler) {
+  if (options.source != nullptr)
+    return {{.backends = {SourceId(options.source->name)}}};
   const auto wanted = [&](Vendor vendor) {
     return options.only.value_or(vendor) == vendor;
   };
   std::vector<Chain> chains;
-  if (wanted(Vendor::kAmd)) chains.push_back({{"kfd", "hip", "hsa"}});
+  if (wanted(Vendor::kAmd))
+    chains.push_back({.backends = {source::kKfd, source::kHip, source::kHsa}});
   if (wanted(Vendor::kNvidia))
-    chains.push_back(NvidiaChain(host, options, asker));
-  if (wanted(Vendor::kIntel)) chains.push_back({{"level_zero"}});
+    chains.push_back(NvidiaChain(host, options, scheduler));
+  if (wanted(Vendor::kIntel))
+    chains.push_back({.backends = {source::kLevelZero}});
   return chains;
 }
 
@@ -79,14 +83,15 @@ const ProbeResult* Inventory::Source(std::string_view name) const {
 }
 
 Inventory Detect(const Host& host, const DetectOptions& options) {
-  Asker asker(host, options.backend, options.timeout);
-  std::vector<Chain> chains = Plan(host, options, asker);
+  BackendScheduler scheduler(host, options.backend, options.timeout);
+  std::vector<Chain> chains = PlanChains(host, options, scheduler);
   const size_t listing_chains = chains.size();
   const bool asks_xnack = options.features && options.source == nullptr &&
-                          chains[0].backends[0] == "kfd";
+                          chains[0].backends[0] == source::kKfd;
   if (asks_xnack)
-    chains.push_back({.backends = {"hsa", "hip"}, .clear_variables = true});
-  std::vector<std::vector<ProbeResult>> results = asker.Ask(chains);
+    chains.push_back(
+        {.backends = {source::kHsa, source::kHip}, .clear_variables = true});
+  std::vector<std::vector<ProbeResult>> results = scheduler.RunChains(chains);
 
   std::vector<Device> devices;
   bool all_named = true;
@@ -97,7 +102,7 @@ Inventory Detect(const Host& host, const DetectOptions& options) {
     if (from_kfd && asks_xnack) AddXnack(results.back().back(), best.devices);
     std::vector<Device> gpus =
         from_kfd && options.visible
-            ? VisibleDevices(host, best, AmdRuntime::kHip, asker)
+            ? VisibleDevices(host, best, AmdRuntime::kHip, scheduler)
             : best.devices;
     std::erase_if(gpus, [&](const Device& gpu) {
       return options.only.value_or(gpu.vendor) != gpu.vendor;
@@ -106,15 +111,16 @@ Inventory Detect(const Host& host, const DetectOptions& options) {
     any_named |= best.NamesGpu();
     std::ranges::move(gpus, std::back_inserter(devices));
   }
-  // The first chain has heard the same runtimes already.
+  // Where KFD did not settle AMD's chain, that chain has asked the same
+  // runtimes.
   if (asks_xnack && results[0].size() > 1) results.pop_back();
   const bool asked_pci = results[0][0].source == source::kPci;
   if (!asked_pci && (!any_named || (options.explain && !all_named)))
-    results.push_back({asker.Ask(source::kPci)});
+    results.push_back({scheduler.RunBackend(source::kPci)});
 
-  Inventory inventory = asker.Gather(std::move(results));
+  Inventory inventory = scheduler.MakeInventory(std::move(results));
   inventory.devices = std::move(devices);
-  MarkBases(inventory);
+  CorrectBases(inventory);
   return inventory;
 }
 

@@ -15,7 +15,7 @@ constexpr std::string_view kDeviceFacts[] = {
     fact::kPciDeviceId.name, fact::kMemoryBytes.name,  fact::kComputeUnits.name,
     fact::kPartition.name,   fact::kSramecc.name,      fact::kXnack.name,
     fact::kMig.name,         fact::kKernelDriver.name, fact::kUsable.name,
-    fact::kVisible.name,     "pci.vbios_version",      "kfd.fw_version"};
+    fact::kVisible.name,     fact::kVbiosVersion.name, fact::kKfdFirmware.name};
 
 constexpr std::string_view kVariablePrefixes[] = {
     "CUDA_", "GPU_",  "HIP_", "HSA_",           "NVIDIA_VISIBLE",
@@ -26,17 +26,19 @@ Value ValueOf(const Facts& facts, std::string_view name) {
   return fact == nullptr ? std::nullopt : Value(fact->ToString());
 }
 
-class Comparer {
+class ComparisonBuilder {
  public:
-  // Returns whether both sides have a value. `group` names the gap otherwise.
-  bool Add(const std::string& subject, const Value& a, const Value& b,
+  // Adds a difference if the values differ. If only one side has a value, lists
+  // `group` as not compared.
+  void Add(const std::string& subject, const Value& a, const Value& b,
            std::string_view group) {
     if (a && b && a != b) comparison_.differences.push_back({subject, *a, *b});
-    if (a.has_value() != b.has_value() &&
-        std::ranges::count(comparison_.not_compared, group) == 0) {
+    if (a.has_value() != b.has_value()) AddNotCompared(group);
+  }
+
+  void AddNotCompared(std::string_view group) {
+    if (std::ranges::count(comparison_.not_compared, group) == 0)
       comparison_.not_compared.emplace_back(group);
-    }
-    return a && b;
   }
 
   Comparison Take() { return std::move(comparison_); }
@@ -52,8 +54,8 @@ std::vector<Device> WithoutUuids(std::vector<Device> devices) {
 }
 
 // Pairs by address, and what is left over in order, within each vendor.
-std::vector<std::optional<size_t>> Pair(const std::vector<Device>& a,
-                                        const std::vector<Device>& b) {
+std::vector<std::optional<size_t>> PairDevices(const std::vector<Device>& a,
+                                               const std::vector<Device>& b) {
   std::vector<std::optional<size_t>> in_b = MatchDevices(b, a);
   std::vector<bool> taken(b.size());
   for (const std::optional<size_t> match : in_b) {
@@ -70,26 +72,26 @@ std::vector<std::optional<size_t>> Pair(const std::vector<Device>& a,
 }
 
 void CompareDevices(const std::vector<Device>& a, const std::vector<Device>& b,
-                    Comparer& comparer) {
-  const std::vector<std::optional<size_t>> in_b = Pair(a, b);
+                    ComparisonBuilder& builder) {
+  const std::vector<std::optional<size_t>> in_b = PairDevices(a, b);
   std::vector<bool> paired(b.size());
   for (size_t i = 0; i < a.size(); ++i) {
     if (!in_b[i]) {
-      comparer.Add(Cat("GPU ", i), a[i].Label(), "none", "");
+      builder.Add(Cat("GPU ", i), a[i].Label(), "none", "");
       continue;
     }
     paired[*in_b[i]] = true;
     for (const std::string_view fact : kDeviceFacts) {
-      comparer.Add(Cat("GPU ", i, " ", fact), ValueOf(a[i].facts, fact),
-                   ValueOf(b[*in_b[i]].facts, fact), fact);
+      builder.Add(Cat("GPU ", i, " ", fact), ValueOf(a[i].facts, fact),
+                  ValueOf(b[*in_b[i]].facts, fact), fact);
     }
   }
   for (size_t i = 0; i < b.size(); ++i) {
-    if (!paired[i]) comparer.Add(Cat("GPU ", i), "none", b[i].Label(), "");
+    if (!paired[i]) builder.Add(Cat("GPU ", i), "none", b[i].Label(), "");
   }
 }
 
-Value StateOf(const ProbeResult& source) {
+Value StateInWords(const ProbeResult& source) {
   switch (source.state) {
     case ProbeResult::State::kAnswered:
       return "works";
@@ -104,28 +106,27 @@ Value StateOf(const ProbeResult& source) {
 }
 
 void CompareSources(const Inventory& a, const Inventory& b,
-                    Comparer& comparer) {
+                    ComparisonBuilder& builder) {
   for (const ProbeResult& ours : a.sources) {
     const ProbeResult& theirs = *b.Source(ours.source);
     const std::string subject = Cat(
         FindBackend(ours.source)->library == nullptr ? "kernel " : "library ",
         ours.source);
-    comparer.Add(subject, StateOf(ours), StateOf(theirs), subject);
+    builder.Add(subject, StateInWords(ours), StateInWords(theirs), subject);
     if (ours.state != theirs.state) continue;
     for (const auto& [label, key] : {std::pair(" file", fact::kLibraryPath),
                                      std::pair(" version", fact::kVersion)}) {
-      comparer.Add(subject + label, ours.system.Get(key),
-                   theirs.system.Get(key), subject + label);
+      builder.Add(subject + label, ours.system.Get(key), theirs.system.Get(key),
+                  subject + label);
     }
   }
 }
 
 void CompareVariables(const std::optional<Variables>& a,
-                      const std::optional<Variables>& b, Comparer& comparer) {
-  if (!comparer.Add("", a ? Value("") : std::nullopt,
-                    b ? Value("") : std::nullopt, "variables")) {
-    return;
-  }
+                      const std::optional<Variables>& b,
+                      ComparisonBuilder& builder) {
+  if (a.has_value() != b.has_value()) builder.AddNotCompared("variables");
+  if (!a || !b) return;
   const auto shown = [](const Variables& variables, const std::string& name) {
     return variables.contains(name) ? Cat("\"", variables.at(name), "\"")
                                     : "unset";
@@ -133,7 +134,7 @@ void CompareVariables(const std::optional<Variables>& a,
   Variables all = *a;
   all.insert(b->begin(), b->end());
   for (const auto& [name, value] : all)
-    comparer.Add("variable " + name, shown(*a, name), shown(*b, name), "");
+    builder.Add("variable " + name, shown(*a, name), shown(*b, name), "");
 }
 
 }  // namespace
@@ -149,19 +150,19 @@ MachineSummary Summarise(const Host& host, std::chrono::milliseconds timeout) {
 }
 
 Comparison Compare(const MachineSummary& a, const MachineSummary& b) {
-  Comparer comparer;
+  ComparisonBuilder builder;
   CompareDevices(WithoutUuids(a.inventory.devices),
-                 WithoutUuids(b.inventory.devices), comparer);
+                 WithoutUuids(b.inventory.devices), builder);
   Facts::Map names = a.inventory.platform.all();
   names.insert(b.inventory.platform.all().begin(),
                b.inventory.platform.all().end());
   for (const auto& [name, fact] : names) {
-    comparer.Add(name, ValueOf(a.inventory.platform, name),
-                 ValueOf(b.inventory.platform, name), name);
+    builder.Add(name, ValueOf(a.inventory.platform, name),
+                ValueOf(b.inventory.platform, name), name);
   }
-  CompareSources(a.inventory, b.inventory, comparer);
-  CompareVariables(a.variables, b.variables, comparer);
-  return comparer.Take();
+  CompareSources(a.inventory, b.inventory, builder);
+  CompareVariables(a.variables, b.variables, builder);
+  return builder.Take();
 }
 
 }  // namespace gputwin

@@ -11,15 +11,15 @@ namespace hsa = abi::hsa;
 
 // The attributes that ROCr takes from KFD as they are.
 constexpr std::pair<std::string_view, std::string_view> kCopied[] = {
-    {"hsa.node", "kfd.node"},
-    {"hsa.driver_node_id", "kfd.node"},
+    {fact::kHsaNode.name, fact::kKfdNode.name},
+    {"hsa.driver_node_id", fact::kKfdNode.name},
     {"hsa.chip_id", "kfd.device_id"},
     {"hsa.bdfid", "kfd.location_id"},
     {"hsa.num_simds_per_cu", "kfd.simd_per_cu"},
     {"hsa.num_shader_arrays_per_se", "kfd.simd_arrays_per_engine"},
     {"hsa.cacheline_size", "kfd.cache_line_size"},
-    {"hsa.wavefront_size", "wavefront_size"},
-    {"hsa.ucode_version", "kfd.fw_version"},
+    {"hsa.wavefront_size", fact::kWavefrontSize.name},
+    {"hsa.ucode_version", fact::kKfdFirmware.name},
     {"hsa.sdma_ucode_version", "kfd.sdma_fw_version"},
 };
 
@@ -89,7 +89,7 @@ void AddGpu(Device& gpu) {
           FindPciGpu(PciIdOfVendor(Vendor::kAmd),
                      facts.Get(fact::kPciDeviceId).value_or(0))) {
     facts.Set(fact::kProduct, Cat("AMD ", known->name()), Basis::kInferred,
-              "pci");
+              source::kPci);
   }
   facts.SetText("hsa.product_name", facts.Get(fact::kProduct));
   facts.SetText("hsa.uuid", facts.Get(fact::kUuid).value_or("GPU-XX"));
@@ -111,25 +111,26 @@ void AddGpu(Device& gpu) {
 
 void MarkDerived(Facts& facts) {
   for (auto& [name, fact] : facts.all()) {
-    if (fact.source.empty()) fact = {fact.value, Basis::kInferred, "kfd"};
+    if (fact.source.empty())
+      fact = {fact.value, Basis::kInferred, source::kKfd};
   }
 }
 
 }  // namespace
 
 ProbeResult KfdAsHsa(ProbeResult kfd, const FileSystem& files) {
-  kfd.source = source::kHsa;
+  kfd.source = source::kHsa.name;
   kfd.findings.clear();
   const std::optional<std::string> cpu_name = CpuName(files);
   uint64_t index = 0;
   for (Facts& cpu : kfd.other_agents) {
     AddCpu(cpu, cpu_name);
-    cpu.SetNumber("hsa.index", index++);
+    cpu.Set(fact::kHsaIndex, index++);
     MarkDerived(cpu);
   }
   for (Device& gpu : kfd.devices) {
     AddGpu(gpu);
-    gpu.facts.SetNumber("hsa.index", index++);
+    gpu.facts.Set(fact::kHsaIndex, index++);
     MarkDerived(gpu.facts);
   }
   return kfd;

@@ -26,7 +26,8 @@ bool LacksDomain(const Device& device) {
   return std::ranges::count(Address(device), ':') == 1;
 }
 
-// Pairs devices in rounds, each by one key. An empty key pairs nothing.
+// Each call of MatchBy pairs those of the remaining devices that have the same
+// key. An empty key pairs nothing.
 class Matcher {
  public:
   Matcher(std::span<const Device> known, std::span<const Device> seen)
@@ -37,7 +38,7 @@ class Matcher {
 
   using Fits = bool (*)(const Device&, const Device&);
 
-  void Round(std::string (*key)(const Device&), Fits fits = nullptr) {
+  void MatchBy(std::string (*key)(const Device&), Fits fits = nullptr) {
     std::map<std::pair<Vendor, std::string>, std::deque<size_t>> free;
     for (size_t i = 0; i < known_.size(); ++i) {
       if (!taken_[i]) free[{known_[i].vendor, key(known_[i])}].push_back(i);
@@ -79,8 +80,8 @@ bool CouldBeSame(const Device& a, const Device& b) {
           AmdBaseProcessor(a.target()) == AmdBaseProcessor(b.target()));
 }
 
-void NoteDisagreements(const Device& known, const Device& seen,
-                       std::vector<Finding>& findings) {
+void ReportDisagreements(const Device& known, const Device& seen,
+                         std::vector<Finding>& findings) {
   for (const std::string_view name :
        {fact::kTarget.name, fact::kUuid.name, fact::kPciDeviceId.name,
         fact::kSramecc.name, fact::kXnack.name}) {
@@ -116,7 +117,7 @@ void MergeDevice(Device& known, const Device& seen,
   const std::string base(AmdBaseProcessor(seen.target()));
   if (base != seen.target() && base == known.target())
     known.facts.Put(fact::kTarget.name, *seen.facts.Find(fact::kTarget.name));
-  NoteDisagreements(known, seen, findings);
+  ReportDisagreements(known, seen, findings);
   const bool gains_domain = LacksDomain(known) && !LacksDomain(seen);
   for (const auto& [name, fact] : seen.facts.all()) {
     // The bus knows the whole card's memory, of which a partition has a share.
@@ -150,19 +151,20 @@ std::string_view PluginName(Vendor vendor) {
 std::vector<std::optional<size_t>> MatchDevices(std::span<const Device> known,
                                                 std::span<const Device> seen) {
   Matcher matcher(known, seen);
-  matcher.Round(
+  matcher.MatchBy(
       [](const Device& d) { return Uuid(d).empty() ? "" : Uuid(d) + Card(d); });
-  matcher.Round(Uuid);
-  matcher.Round(Address);
-  matcher.Round(Card);
-  matcher.Round(
+  matcher.MatchBy(Uuid);
+  matcher.MatchBy(Address);
+  matcher.MatchBy(Card);
+  matcher.MatchBy(
       [](const Device& d) {
         return LacksDomain(d) ? Card(d) : Card(d).substr(Card(d).find(':') + 1);
       },
       [](const Device& a, const Device& b) {
         return LacksDomain(a) || LacksDomain(b);
       });
-  matcher.Round([](const Device&) { return std::string("any"); }, CouldBeSame);
+  matcher.MatchBy([](const Device&) { return std::string("any"); },
+                  CouldBeSame);
   return matcher.Take();
 }
 

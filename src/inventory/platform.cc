@@ -10,14 +10,14 @@ namespace gputwin {
 namespace {
 
 // Reads the system's files, and notes those that fail.
-class Reader {
+class PlatformFiles {
  public:
-  Reader(const Host& host, std::vector<Finding>& findings)
+  PlatformFiles(const Host& host, std::vector<Finding>& findings)
       : host_(host), findings_(findings) {}
 
   std::optional<std::string> FirstLine(const std::string& path) {
     const absl::StatusOr<std::string> text = host_.files().Read(path);
-    Note(path, text.status());
+    ReportIfUnreadable(path, text.status());
     if (!text.ok() || Trim(*text).empty()) return std::nullopt;
     return std::string(Split(Trim(*text), "\r\n").front());
   }
@@ -31,14 +31,14 @@ class Reader {
     for (const char* path : {"/.dockerenv", "/run/.containerenv"}) {
       const absl::Status status = host_.files().Stat(path).status();
       if (status.ok()) return true;
-      Note(path, status);
+      ReportIfUnreadable(path, status);
       if (!absl::IsNotFound(status)) inside.reset();
     }
     return inside;
   }
 
  private:
-  void Note(const std::string& path, const absl::Status& status) {
+  void ReportIfUnreadable(const std::string& path, const absl::Status& status) {
     const size_t before = findings_.size();
     ReportUnreadable(path, status, code::kPropertyUnreadable, findings_);
     if (findings_.size() > before) findings_.back().source = "system";
@@ -51,27 +51,26 @@ class Reader {
 }  // namespace
 
 Facts ReadPlatform(const Host& host, std::vector<Finding>& findings) {
-  Reader reader(host, findings);
+  PlatformFiles files(host, findings);
   Facts facts;
   if (auto os = host.environment().OperatingSystem(); os.ok())
     facts.Set(fact::kOs, *os);
   if (facts.Get(fact::kOs) != "windows") {
-    if (const auto kernel = reader.FirstLine("/proc/sys/kernel/osrelease")) {
+    if (const auto kernel = files.FirstLine("/proc/sys/kernel/osrelease")) {
       facts.Set(fact::kKernel, kernel);
-      facts.Set(fact::kWsl,
-                Contains(absl::AsciiStrToLower(*kernel), "microsoft"),
+      facts.Set(fact::kWsl, Contains(Lower(*kernel), "microsoft"),
                 Basis::kInferred);
     }
-    facts.Set(fact::kContainer, reader.InContainer(), Basis::kInferred);
+    facts.Set(fact::kContainer, files.InContainer(), Basis::kInferred);
     facts.Set(fact::kAmdgpuDriver,
-              reader.FirstLine("/sys/module/amdgpu/version"));
+              files.FirstLine("/sys/module/amdgpu/version"));
     facts.Set(fact::kNvidiaDriver,
-              reader.FirstLine("/sys/module/nvidia/version"));
-    facts.Set(fact::kRocm, reader.FirstLine("/opt/rocm/.info/version"));
+              files.FirstLine("/sys/module/nvidia/version"));
+    facts.Set(fact::kRocm, files.FirstLine("/opt/rocm/.info/version"));
   }
   // "NVRM version: NVIDIA UNIX Open Kernel Module for x86_64  580.178.04  ..."
   const std::string banner =
-      reader.FirstLine("/proc/driver/nvidia/version").value_or("");
+      files.FirstLine("/proc/driver/nvidia/version").value_or("");
   for (const std::string_view word : Split(banner, " ")) {
     if (!absl::ascii_isdigit(word.front()) || VersionIn(word).size() < 2)
       continue;

@@ -4,10 +4,10 @@
 #include <iterator>
 #include <utility>
 
-#include "src/inventory/asker.h"
-#include "src/inventory/environment.h"
+#include "src/inventory/backend_scheduler.h"
 #include "src/inventory/kfd_as_hsa.h"
 #include "src/inventory/merge.h"
+#include "src/inventory/visible_gpus.h"
 
 namespace gputwin {
 namespace {
@@ -20,14 +20,14 @@ bool IsInstalled(const ProbeResult& runtime) {
 // `chains` starts with HSA's.
 Inventory ViewThroughHsa(const Host& host, std::span<const Chain> chains,
                          std::chrono::milliseconds timeout) {
-  Asker asker(host, {.all_facts = true}, timeout);
-  std::vector<std::vector<ProbeResult>> results = asker.Ask(chains);
+  BackendScheduler scheduler(host, {.all_facts = true}, timeout);
+  std::vector<std::vector<ProbeResult>> results = scheduler.RunChains(chains);
   if (results[0][0].state != ProbeResult::State::kAnswered) {
-    ProbeResult kfd = asker.Ask(source::kKfd);
+    ProbeResult kfd = scheduler.RunBackend(source::kKfd);
     if (!IsInstalled(results[0][0]) &&
         kfd.state == ProbeResult::State::kAnswered) {
       ProbeResult seen = kfd;
-      seen.devices = VisibleDevices(host, kfd, AmdRuntime::kHsa, asker);
+      seen.devices = VisibleDevices(host, kfd, AmdRuntime::kHsa, scheduler);
       results[0][0] = KfdAsHsa(std::move(seen), host.files());
     }
     results[0].push_back(std::move(kfd));
@@ -37,9 +37,9 @@ Inventory ViewThroughHsa(const Host& host, std::span<const Chain> chains,
     std::ranges::move(std::exchange(chain[0].devices, {}),
                       std::back_inserter(devices));
   }
-  Inventory inventory = asker.Gather(std::move(results));
+  Inventory inventory = scheduler.MakeInventory(std::move(results));
   inventory.devices = std::move(devices);
-  MarkBases(inventory);
+  CorrectBases(inventory);
   return inventory;
 }
 
@@ -66,12 +66,13 @@ void ApplyOverride(const Host& host, Inventory& inventory) {
 }  // namespace
 
 Inventory HsaView(const Host& host, std::chrono::milliseconds timeout) {
-  const Chain chains[] = {{{"hsa"}}};
+  const Chain chains[] = {{.backends = {source::kHsa}}};
   return ViewThroughHsa(host, chains, timeout);
 }
 
 Inventory OffloadView(const Host& host, std::chrono::milliseconds timeout) {
-  const Chain chains[] = {{{"hsa"}}, {{"cuda"}}};
+  const Chain chains[] = {{.backends = {source::kHsa}},
+                          {.backends = {source::kCuda}}};
   Inventory inventory = ViewThroughHsa(host, chains, timeout);
   AssignUids(inventory.devices);
   return inventory;
@@ -86,16 +87,17 @@ Inventory EnumeratorView(const Host& host, std::chrono::milliseconds timeout) {
     return result.NamesGpu() &&
            (result.source != source::kPci || !some_unnamed);
   };
-  Asker asker(host, {}, timeout);
+  BackendScheduler scheduler(host, {}, timeout);
   const Chain chains[] = {
-      {.backends = {"kfd", "pci", "hsa", "hip"}, .settles = names_all}};
-  Inventory inventory = asker.Gather(asker.Ask(chains));
+      {.backends = {source::kKfd, source::kPci, source::kHsa, source::kHip},
+       .settles = names_all}};
+  Inventory inventory = scheduler.MakeInventory(scheduler.RunChains(chains));
   // If no runtime answers either, the ids that are known are better than none.
   const ProbeResult& last = inventory.sources.back();
   inventory.devices =
       (last.NamesGpu() ? last : *inventory.Source(source::kPci)).devices;
   if (last.source == source::kKfd) ApplyOverride(host, inventory);
-  MarkBases(inventory);
+  CorrectBases(inventory);
   for (const Device& gpu : inventory.devices) {
     if (gpu.target().empty() && !last.NamesGpu()) {
       inventory.findings.push_back(

@@ -10,9 +10,9 @@
 
 namespace gputwin {
 
-// rocminfo's view. `Source("hsa")` has the system's attributes and the agents
-// that are no GPUs. Where no HSA runtime is installed, all comes from KFD,
-// under the same "hsa." names as far as KFD tells them.
+// rocminfo's view. `Source(source::kHsa)` has the system's attributes and the
+// agents that are no GPUs. Where no HSA runtime is installed, all comes from
+// KFD, under the same "hsa." names as far as KFD tells them.
 Inventory HsaView(const Host& host, std::chrono::milliseconds timeout);
 
 // llvm-offload-device-info's view: the above and CUDA's, with UIDs.

@@ -2,18 +2,19 @@
 
 #include <algorithm>
 
-#include "src/inventory/asker.h"
-#include "src/inventory/environment.h"
+#include "src/inventory/backend_scheduler.h"
 #include "src/inventory/inventory.h"
 #include "src/inventory/merge.h"
 #include "src/inventory/platform.h"
+#include "src/inventory/visible_gpus.h"
 #include "src/target/pci_ids.h"
 
 namespace gputwin {
 namespace {
 
 // The runtime through which programs usually get each vendor's GPUs.
-constexpr std::string_view kProgramRuntimes[] = {"hip", "cuda", "level_zero"};
+constexpr SourceId kProgramRuntimes[] = {source::kHip, source::kCuda,
+                                         source::kLevelZero};
 
 // A GPU is usable if a compute runtime lists it, and unusable if one was there
 // to ask and none does.
@@ -36,6 +37,17 @@ void MarkUsable(const ProbeResult& runtime, std::vector<Device>& devices) {
   }
 }
 
+// Marks a device that a program gets under that number and target.
+void SetVisibleAs(size_t index, const std::string& target, Basis basis,
+                  std::string_view source, Device& device) {
+  device.facts.Set(fact::kVisible, true, basis, source);
+  device.facts.Set(fact::kVisibleIndex, index, basis, source);
+  if (device.vendor == Vendor::kAmd && !target.empty() &&
+      target != device.target()) {
+    device.facts.Set(fact::kVisibleTarget, target, basis, source);
+  }
+}
+
 // Marks the devices that are among `all` as visible if they are among `seen`,
 // which is what a program gets.
 void MarkVisible(std::span<const Device> all, std::span<const Device> seen,
@@ -47,20 +59,15 @@ void MarkVisible(std::span<const Device> all, std::span<const Device> seen,
   const std::vector<std::optional<size_t>> matches =
       MatchDevices(devices, seen);
   for (size_t i = 0; i < matches.size(); ++i) {
-    if (!matches[i]) continue;
-    Device& device = devices[*matches[i]];
-    device.facts.Set(fact::kVisible, true, basis, source);
-    device.facts.Set(fact::kVisibleIndex, i, basis, source);
-    if (!seen[i].target().empty() && seen[i].target() != device.target() &&
-        device.vendor == Vendor::kAmd) {
-      device.facts.Set(fact::kVisibleTarget, seen[i].target(), basis, source);
-    }
+    if (matches[i])
+      SetVisibleAs(i, seen[i].target(), basis, source, devices[*matches[i]]);
   }
 }
 
 // KFD's own list gives positions, which tell partitions apart. It was merged
 // first, so its devices lead the inventory.
-void MarkVisibleOfKfd(const Host& host, const ProbeResult& kfd, Asker& asker,
+void MarkVisibleOfKfd(const Host& host, const ProbeResult& kfd,
+                      BackendScheduler& scheduler,
                       std::vector<Device>& devices) {
   const RocrList list = ListForRocr(host.files(), kfd);
   for (const size_t index : list.positions) {
@@ -68,16 +75,10 @@ void MarkVisibleOfKfd(const Host& host, const ProbeResult& kfd, Asker& asker,
                              "environment");
   }
   const std::vector<visibility::VisibleGpu> visible =
-      VisibleOfKfd(host, list, AmdRuntime::kHip, asker);
+      VisiblePositions(host, list, AmdRuntime::kHip, scheduler);
   for (size_t i = 0; i < visible.size(); ++i) {
-    Device& device = devices[visible[i].index];
-    device.facts.Set(fact::kVisible, true, Basis::kInferred, "environment");
-    device.facts.Set(fact::kVisibleIndex, i, Basis::kInferred, "environment");
-    if (const std::string& name = visible[i].renamed_to;
-        !name.empty() && name != device.target()) {
-      device.facts.Set(fact::kVisibleTarget, name, Basis::kInferred,
-                       "environment");
-    }
+    SetVisibleAs(i, visible[i].renamed_to, Basis::kInferred, "environment",
+                 devices[visible[i].index]);
   }
 }
 
@@ -89,7 +90,7 @@ void NameProducts(std::vector<Device>& devices) {
                    device.facts.Get(fact::kPciDeviceId).value_or(0));
     if (known && !device.facts.Get(fact::kProduct)) {
       device.facts.Set(fact::kProduct, std::string(known->name()),
-                       Basis::kInferred, "pci");
+                       Basis::kInferred, source::kPci);
     }
   }
 }
@@ -101,7 +102,8 @@ Inventory Consolidate(const Host& host, Inventory detected) {
   inventory.devices.clear();
   for (const ProbeResult& source : inventory.sources)
     MergeInto(inventory.devices, source, inventory.findings);
-  for (const std::string_view runtime : {"hsa", "hip", "cuda", "level_zero"}) {
+  for (const SourceId runtime :
+       {source::kHsa, source::kHip, source::kCuda, source::kLevelZero}) {
     if (const ProbeResult* source = inventory.Source(runtime))
       MarkUsable(*source, inventory.devices);
   }
@@ -109,40 +111,42 @@ Inventory Consolidate(const Host& host, Inventory detected) {
   AssignUids(inventory.devices);
   inventory.platform = ReadPlatform(host, inventory.findings);
   inventory.variables = GpuVariables(host.environment());
-  MarkBases(inventory);
+  CorrectBases(inventory);
   return inventory;
 }
 
 Inventory Survey(const Host& host, std::chrono::milliseconds timeout) {
-  Asker asker(host, {.all_facts = true}, timeout);
+  BackendScheduler scheduler(host, {.all_facts = true}, timeout);
   std::vector<Chain> chains;
   for (const Backend& backend : Backends())
-    chains.push_back({.backends = {backend.name}, .clear_variables = true});
+    chains.push_back(
+        {.backends = {SourceId(backend.name)}, .clear_variables = true});
   // A second look through the variables shows what they hide.
   if (!GpuVariables(host.environment()).empty()) {
-    for (const std::string_view runtime : kProgramRuntimes)
-      chains.push_back({{runtime}});
+    for (const SourceId runtime : kProgramRuntimes)
+      chains.push_back({.backends = {runtime}});
   }
-  std::vector<std::vector<ProbeResult>> results = asker.Ask(chains);
+  std::vector<std::vector<ProbeResult>> results = scheduler.RunChains(chains);
   const std::vector<std::vector<ProbeResult>> as_set(
       results.begin() + std::ssize(Backends()), results.end());
   results.resize(Backends().size());
 
-  Inventory inventory = Consolidate(host, asker.Gather(std::move(results)));
+  Inventory inventory =
+      Consolidate(host, scheduler.MakeInventory(std::move(results)));
   const ProbeResult& kfd = *inventory.Source(source::kKfd);
   for (size_t i = 0; i < std::size(kProgramRuntimes); ++i) {
     const ProbeResult& all = *inventory.Source(kProgramRuntimes[i]);
     const ProbeResult& seen = as_set.empty() ? all : as_set[i][0];
 
     if (all.source == source::kHip && kfd.NamesGpu()) {
-      MarkVisibleOfKfd(host, kfd, asker, inventory.devices);
+      MarkVisibleOfKfd(host, kfd, scheduler, inventory.devices);
     } else if (seen.state != ProbeResult::State::kNotRecorded) {
       MarkVisible(all.devices, seen.devices, Basis::kRead, all.source,
                   inventory.devices);
     }
   }
 
-  MarkBases(inventory);
+  CorrectBases(inventory);
   return inventory;
 }
 

@@ -1,4 +1,4 @@
-#include "src/inventory/asker.h"
+#include "src/inventory/backend_scheduler.h"
 
 #include <algorithm>
 #include <iterator>
@@ -9,23 +9,24 @@
 
 namespace gputwin {
 
-Asker::Asker(const Host& host, const BackendOptions& options,
-             std::chrono::milliseconds timeout)
+BackendScheduler::BackendScheduler(const Host& host,
+                                   const BackendOptions& options,
+                                   std::chrono::milliseconds timeout)
     : host_(host),
       options_(options),
       timeout_(timeout),
       provenance_(host.provenance()) {}
 
-const absl::StatusOr<std::vector<std::string>>& Asker::Candidates(
-    std::string_view backend) {
-  const Backend& known = *FindBackend(backend);
-  const auto found = candidates_.find(known.name);
-  if (found != candidates_.end()) return found->second;
-  return candidates_.emplace(known.name, FindLibrary(host_, known))
+const absl::StatusOr<std::vector<std::string>>& BackendScheduler::LibraryFiles(
+    SourceId backend) {
+  const auto found = library_files_.find(backend);
+  if (found != library_files_.end()) return found->second;
+  return library_files_
+      .emplace(backend.name, FindLibrary(host_, *FindBackend(backend)))
       .first->second;
 }
 
-void MarkBases(const Provenance& provenance, Facts& facts) {
+void CorrectBases(const Provenance& provenance, Facts& facts) {
   for (auto& [name, fact] : facts.all()) {
     if (provenance.modelled && fact.basis == Basis::kRead)
       fact.basis = Basis::kModelled;
@@ -36,18 +37,18 @@ void MarkBases(const Provenance& provenance, Facts& facts) {
   }
 }
 
-void MarkBases(Inventory& inventory) {
+void CorrectBases(Inventory& inventory) {
   for (Device& device : inventory.devices)
-    MarkBases(inventory.provenance, device.facts);
-  MarkBases(inventory.provenance, inventory.platform);
+    CorrectBases(inventory.provenance, device.facts);
+  CorrectBases(inventory.provenance, inventory.platform);
 }
 
-bool Asker::Add(const Chain& chain, ProbeResult result,
-                std::vector<ProbeResult>& results) const {
-  result.source = chain.backends[results.size()];
+bool BackendScheduler::RecordResult(const Chain& chain, ProbeResult result,
+                                    std::vector<ProbeResult>& results) const {
+  result.source = chain.backends[results.size()].name;
   const auto stamp = [&](Facts& facts) {
     for (auto& [name, fact] : facts.all()) fact.source = result.source;
-    MarkBases(provenance_, facts);
+    CorrectBases(provenance_, facts);
   };
   stamp(result.system);
   for (Device& device : result.devices) stamp(device.facts);
@@ -58,33 +59,35 @@ bool Asker::Add(const Chain& chain, ProbeResult result,
   return !done;
 }
 
-std::optional<ProbeRequest> Asker::Advance(const Chain& chain,
-                                           std::vector<ProbeResult>& results) {
+std::optional<ProbeRequest> BackendScheduler::RunUntilProbe(
+    const Chain& chain, std::vector<ProbeResult>& results) {
   while (results.size() < chain.backends.size()) {
-    const Backend& backend = *FindBackend(chain.backends[results.size()]);
+    const SourceId id = chain.backends[results.size()];
+    const Backend& backend = *FindBackend(id);
     if (backend.read != nullptr) {
-      if (!Add(chain, backend.read(host_, options_), results)) break;
+      if (!RecordResult(chain, backend.read(host_, options_), results)) break;
       continue;
     }
-    const auto& candidates = Candidates(backend.name);
+    const auto& candidates = LibraryFiles(id);
     if (candidates.ok() && !candidates->empty()) {
       ProbeRequest request = NewRuntimeRequest(backend, *candidates, options_);
       if (chain.clear_variables)
         request.cleared_variables = abi::kVisibilityVariables;
       return request;
     }
-    if (!Add(chain, NoLibrary(host_, backend, candidates.status()), results))
+    if (!RecordResult(chain, NoLibrary(host_, backend, candidates.status()),
+                      results))
       break;
   }
   return std::nullopt;
 }
 
-std::vector<Asker::Pending> Asker::RunRound(std::span<const Pending> round,
-                                            std::chrono::milliseconds timeout) {
-  std::vector<Pending> later;
+std::vector<BackendScheduler::WaitingChain> BackendScheduler::RunRound(
+    std::span<const WaitingChain> round, std::chrono::milliseconds timeout) {
+  std::vector<WaitingChain> later;
   if (round.empty()) return later;
   std::vector<ProbeRequest> requests;
-  for (const Pending& pending : round) requests.push_back(pending.request);
+  for (const WaitingChain& pending : round) requests.push_back(pending.request);
   host_.probes().Run(
       requests, timeout,
       [&](size_t index,
@@ -94,9 +97,9 @@ std::vector<Asker::Pending> Asker::RunRound(std::span<const Pending> round,
         const bool ends_round = outcome.ending == ProbeOutcome::Ending::kHung ||
                                 (chain.starts_with_short_cut && so_far.empty());
         const Backend& backend = *FindBackend(chain.backends[so_far.size()]);
-        if (!Add(chain, ResultOfProbe(backend, outcome), so_far))
+        if (!RecordResult(chain, ResultOfProbe(backend, outcome), so_far))
           return std::nullopt;
-        std::optional<ProbeRequest> next = Advance(chain, so_far);
+        std::optional<ProbeRequest> next = RunUntilProbe(chain, so_far);
         if (!next || !ends_round) return next;
         later.push_back({&chain, &so_far, *std::move(next)});
         return std::nullopt;
@@ -104,13 +107,14 @@ std::vector<Asker::Pending> Asker::RunRound(std::span<const Pending> round,
   return later;
 }
 
-std::vector<std::vector<ProbeResult>> Asker::Ask(
+std::vector<std::vector<ProbeResult>> BackendScheduler::RunChains(
     std::span<const Chain> chains) {
   std::vector<std::vector<ProbeResult>> results(chains.size());
-  std::vector<Pending> short_cuts;
-  std::vector<Pending> others;
+  std::vector<WaitingChain> short_cuts;
+  std::vector<WaitingChain> others;
   for (size_t i = 0; i < chains.size(); ++i) {
-    if (std::optional<ProbeRequest> request = Advance(chains[i], results[i])) {
+    if (std::optional<ProbeRequest> request =
+            RunUntilProbe(chains[i], results[i])) {
       (chains[i].starts_with_short_cut ? short_cuts : others)
           .push_back({&chains[i], &results[i], *std::move(request)});
     }
@@ -121,12 +125,13 @@ std::vector<std::vector<ProbeResult>> Asker::Ask(
   return results;
 }
 
-ProbeResult Asker::Ask(std::string_view backend) {
-  const Chain chains[] = {{{backend}}};
-  return std::move(Ask(chains)[0][0]);
+ProbeResult BackendScheduler::RunBackend(SourceId backend) {
+  const Chain chains[] = {{.backends = {backend}}};
+  return std::move(RunChains(chains)[0][0]);
 }
 
-Inventory Asker::Gather(std::vector<std::vector<ProbeResult>> results) const {
+Inventory BackendScheduler::MakeInventory(
+    std::vector<std::vector<ProbeResult>> results) const {
   Inventory inventory{.provenance = provenance_};
   for (std::vector<ProbeResult>& chain : results) {
     for (ProbeResult& result : chain) {

@@ -1,14 +1,14 @@
 // What the environment does to a list of GPUs, worked out without asking a
 // runtime.
 
-#ifndef GPUTWIN_SRC_INVENTORY_ENVIRONMENT_H_
-#define GPUTWIN_SRC_INVENTORY_ENVIRONMENT_H_
+#ifndef GPUTWIN_SRC_INVENTORY_VISIBLE_GPUS_H_
+#define GPUTWIN_SRC_INVENTORY_VISIBLE_GPUS_H_
 
 #include <optional>
 #include <span>
 #include <vector>
 
-#include "src/inventory/asker.h"
+#include "src/inventory/backend_scheduler.h"
 #include "src/visibility/visibility.h"
 
 namespace gputwin {
@@ -17,7 +17,7 @@ namespace gputwin {
 Variables GpuVariables(const Environment& environment);
 
 // The rules of the machine's HIP, judged by its file's name; else the newest.
-visibility::Rocm RocmVersion(Asker& asker);
+visibility::Rocm RocmVersion(BackendScheduler& scheduler);
 
 // The GPUs of KFD that ROCr would start from, and their places in its list.
 struct RocrList {
@@ -33,15 +33,15 @@ RocrList ListForRocr(const FileSystem& files, const ProbeResult& kfd);
 enum class AmdRuntime { kHsa, kHip };
 
 // The GPUs of `list` that a program gets, by their position in KFD's list.
-std::vector<visibility::VisibleGpu> VisibleOfKfd(const Host& host,
-                                                 const RocrList& list,
-                                                 AmdRuntime runtime,
-                                                 Asker& asker);
+std::vector<visibility::VisibleGpu> VisiblePositions(
+    const Host& host, const RocrList& list, AmdRuntime runtime,
+    BackendScheduler& scheduler);
 
 // Those GPUs themselves, under the names that the program sees. Adds to `kfd` a
 // finding for each that no variable hides and that is left out all the same.
 std::vector<Device> VisibleDevices(const Host& host, ProbeResult& kfd,
-                                   AmdRuntime runtime, Asker& asker);
+                                   AmdRuntime runtime,
+                                   BackendScheduler& scheduler);
 
 // CUDA's list, if NVML's settles it: the GPUs are all alike, so that their
 // order cannot matter; none is in MIG mode; and the variables are of a plain
@@ -51,4 +51,4 @@ std::optional<std::vector<Device>> CudaListFromNvml(
 
 }  // namespace gputwin
 
-#endif  // GPUTWIN_SRC_INVENTORY_ENVIRONMENT_H_
+#endif  // GPUTWIN_SRC_INVENTORY_VISIBLE_GPUS_H_

@@ -1,4 +1,4 @@
-#include "src/inventory/environment.h"
+#include "src/inventory/visible_gpus.h"
 
 #include <algorithm>
 
@@ -19,8 +19,8 @@ Variables GpuVariables(const Environment& environment) {
   return variables;
 }
 
-visibility::Rocm RocmVersion(Asker& asker) {
-  const auto& files = asker.Candidates(source::kHip);
+visibility::Rocm RocmVersion(BackendScheduler& scheduler) {
+  const auto& files = scheduler.LibraryFiles(source::kHip);
   const std::string_view name =
       files.ok() && !files->empty() ? BaseName(files->front()) : "";
   return visibility::RocmOfHip(MajorOfLibrary(name));
@@ -58,12 +58,11 @@ RocrList ListForRocr(const FileSystem& files, const ProbeResult& kfd) {
   return list;
 }
 
-std::vector<visibility::VisibleGpu> VisibleOfKfd(const Host& host,
-                                                 const RocrList& list,
-                                                 AmdRuntime runtime,
-                                                 Asker& asker) {
+std::vector<visibility::VisibleGpu> VisiblePositions(
+    const Host& host, const RocrList& list, AmdRuntime runtime,
+    BackendScheduler& scheduler) {
   const Variables variables = GpuVariables(host.environment());
-  const visibility::Rocm version = RocmVersion(asker);
+  const visibility::Rocm version = RocmVersion(scheduler);
   auto in_hsa = visibility::VisibleToHsa(list.gpus, variables, version)
                     .value_or(std::vector<visibility::VisibleGpu>());
   // ROCr does not start on a processor that it does not know.
@@ -80,13 +79,14 @@ std::vector<visibility::VisibleGpu> VisibleOfKfd(const Host& host,
 }
 
 std::vector<Device> VisibleDevices(const Host& host, ProbeResult& kfd,
-                                   AmdRuntime runtime, Asker& asker) {
+                                   AmdRuntime runtime,
+                                   BackendScheduler& scheduler) {
   const RocrList list = ListForRocr(host.files(), kfd);
   kfd.findings.insert(kfd.findings.end(), list.findings.begin(),
                       list.findings.end());
   std::vector<Device> seen;
   for (const auto& [index, renamed_to] :
-       VisibleOfKfd(host, list, runtime, asker)) {
+       VisiblePositions(host, list, runtime, scheduler)) {
     Facts& facts = seen.emplace_back(kfd.devices[index]).facts;
     const AmdProcessor* processor = FindAmdProcessor(renamed_to);
     if (processor == nullptr) continue;

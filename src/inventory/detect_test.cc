@@ -1,44 +1,25 @@
-#include "src/inventory/inventory.h"
-
-#include <set>
+#include <string>
+#include <vector>
 
 #include "fakes/built_in.h"
 #include "fakes/faults.h"
 #include "fakes/machine_builder.h"
-#include "fakes/machine_test.h"
-#include "fakes/matchers.h"
+#include "fakes/simulated_host.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
 #include "src/base/text.h"
-#include "src/inventory/difference.h"
-#include "src/inventory/program_view.h"
+#include "src/inventory/inventory.h"
+#include "src/inventory/test_devices.h"
 
 namespace gputwin {
 namespace {
 
-using ::testing::AllOf;
-using ::testing::Contains;
 using ::testing::ElementsAre;
 using ::testing::IsEmpty;
-using ::testing::Not;
-
-// Such as "gfx90a by kfd".
-std::vector<std::string> Listed(const Inventory& inventory) {
-  std::vector<std::string> lines;
-  lines.reserve(inventory.devices.size());
-  for (const Device& gpu : inventory.devices)
-    lines.push_back(gpu.target() + " by " + gpu.facts.Find("target")->source);
-  return lines;
-}
 
 std::vector<std::string> Detected(const MachineBuilder& builder,
                                   const DetectOptions& options = {}) {
   return Listed(Detect(SimulatedHost(builder.Build()), options));
-}
-
-std::vector<std::string_view> States(const MachineBuilder& builder) {
-  std::vector<std::string_view> states;
-  for (const Device& gpu : Survey(SimulatedHost(builder.Build())).devices)
-    states.push_back(StateOf(gpu));
-  return states;
 }
 
 TEST(DetectTest, VendorsComeInTheirOrder) {
@@ -165,123 +146,6 @@ TEST(DetectTest, XnackComesFromTheRuntimeAndIsOtherwiseUnknown) {
   EXPECT_EQ(features(), "gfx90a:sramecc+:xnack+");
   machine.WithoutLibrary("hip");
   EXPECT_EQ(features(), "gfx90a:sramecc+");
-}
-
-TEST(SurveyTest, HiddenGpusAreListedAsHidden) {
-  EXPECT_THAT(
-      States(MachineBuilder()
-                 .AddGpu("mi210", {.count = 2})
-                 .AddGpu("h100", {.count = 2})
-                 .AddGpu("b580", {.count = 2})
-                 .SetVariable("HIP_VISIBLE_DEVICES", "1")
-                 .SetVariable("CUDA_VISIBLE_DEVICES", "0")
-                 .SetVariable("ZE_AFFINITY_MASK", "1")),
-      ElementsAre("hidden", "usable", "usable", "hidden", "hidden", "usable"));
-}
-
-TEST(SurveyTest, InstalledUsableAndUnusableDiffer) {
-  EXPECT_THAT(States(MachineBuilder()
-                         .AddGpu("mi210", {.denied_by_cgroup = true})
-                         .AddGpu("mi210")
-                         .AddGpu("a770")
-                         .WithoutLibrary("level_zero")),
-              ElementsAre("usable", "unusable", "installed"));
-}
-
-TEST(SurveyTest, DisagreementIsAFinding) {
-  Snapshot machine = MachineBuilder().AddGpu("h100").Build();
-  machine.libraries["nvml"]
-      .listing.devices[0]["nvmlDeviceGetCudaComputeCapability"]
-      .number = 800;
-  const Inventory inventory = Survey(SimulatedHost(machine));
-  EXPECT_THAT(inventory.devices, ElementsAre(HasTarget("sm_90")));
-  EXPECT_THAT(
-      inventory.findings,
-      Contains(
-          AllOf(HasCode("sources-disagree"),
-                testing::Field(&Finding::message,
-                               "target is sm_90 by cuda and sm_80 by nvml"))));
-}
-
-TEST(SurveyTest, PartitionsShareTheirCardButNoUid) {
-  const Inventory inventory = Survey(SimulatedHost(
-      MachineBuilder().AddGpu("mi300x", {.partitions = 2}).Build()));
-  const auto is_partition = [](int number) {
-    return AllOf(HasFact(fact::kPartition, number),
-                 HasFact(fact::kComputeUnits, 152),
-                 HasFact(fact::kKernelDriver, "amdgpu"),
-                 HasFact(fact::kUid, "AMDGPU-GPU-9e3779b97f4a7c15-" +
-                                         std::to_string(number)));
-  };
-  EXPECT_THAT(inventory.devices, ElementsAre(is_partition(0), is_partition(1)));
-}
-
-using EveryMachineTest = MachineTest;
-GPUTWIN_ON_ALL_MACHINES(EveryMachineTest);
-
-TEST_P(EveryMachineTest, AllViewsAgree) {
-  const Inventory survey = Survey(host());
-  EXPECT_THAT(survey.findings, Not(Contains(HasCode("sources-disagree"))));
-  std::set<std::string> uids;
-  for (const Device& gpu : survey.devices) {
-    EXPECT_EQ(StateOf(gpu), "usable");
-    EXPECT_EQ(gpu.facts.Find("target")->basis, Basis::kModelled);
-    uids.insert(*gpu.facts.Get(fact::kUid));
-  }
-  EXPECT_EQ(uids.size(), Detect(host()).devices.size());
-}
-
-TEST_P(EveryMachineTest, NoFactClaimsToBeRead) {
-  for (const Inventory& inventory :
-       {Survey(host()), Detect(host(), {.visible = true, .features = true})}) {
-    for (const Device& gpu : inventory.devices) {
-      for (const auto& [name, fact] : gpu.facts.all())
-        EXPECT_NE(fact.basis, Basis::kRead) << name;
-    }
-  }
-}
-
-TEST(EnumeratorViewTest, UnknownPciIdSendsItToTheRuntime) {
-  Snapshot machine =
-      MachineBuilder().AddGpu("rx6600").AddGpu("gfx1153").Build();
-  ASSERT_TRUE(
-      ApplyFault("file-missing:/sys/devices/virtual/kfd", machine).ok());
-  EXPECT_THAT(Listed(EnumeratorView(SimulatedHost(machine), kDefaultTimeout)),
-              ElementsAre("gfx1032 by hsa", "gfx1153 by hsa"));
-  machine.libraries.clear();
-  const Inventory without_runtime =
-      EnumeratorView(SimulatedHost(machine), kDefaultTimeout);
-  EXPECT_THAT(without_runtime.devices,
-              ElementsAre(HasTarget("gfx1032"), HasTarget("")));
-  EXPECT_THAT(without_runtime.findings, Contains(HasCode("pci-gpu-unnamed")));
-}
-
-TEST(CompareTest, NamesDevicesLibrariesAndVariables) {
-  const auto summary = [](const MachineBuilder& builder) {
-    return Summarise(SimulatedHost(builder.Build()), kDefaultTimeout);
-  };
-  const MachineBuilder one = MachineBuilder().AddGpu("h100");
-  EXPECT_THAT(Compare(summary(one), summary(one)).differences, IsEmpty());
-  EXPECT_THAT(
-      Compare(summary(one), summary(MachineBuilder(one)
-                                        .AddGpu("h100")
-                                        .WithoutLibrary("nvml")
-                                        .SetVariable("CUDA_HOME", "/x")))
-          .differences,
-      ElementsAre(Difference{"GPU 1", "none", "sm_90 at 0000:04:00.0"},
-                  Difference{"library nvml", "works", "absent"},
-                  Difference{"variable CUDA_HOME", "unset", "\"/x\""}));
-}
-
-TEST(SurveyTest, MigInstanceAndItsGpuAreOneWithoutAnAddress) {
-  for (const char* fault : {"call-fails:cuDeviceGetPCIBusId",
-                            "call-fails:nvmlDeviceGetPciInfo_v3"}) {
-    Snapshot machine = MachineBuilder().AddGpu("a100", {.mig = true}).Build();
-    ASSERT_EQ(ApplyFault(fault, machine), absl::OkStatus());
-    EXPECT_THAT(Survey(SimulatedHost(machine)).devices,
-                ElementsAre(HasTarget("sm_80")))
-        << fault;
-  }
 }
 
 }  // namespace
