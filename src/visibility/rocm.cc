@@ -1,8 +1,8 @@
 // How ROCr's and HIP's variables work together.
 
-#include <cstdio>
 #include <cstdlib>
 
+#include "src/base/text.h"
 #include "src/visibility/visibility.h"
 
 namespace gputwin::visibility {
@@ -60,15 +60,13 @@ std::optional<std::string> ParseOverride(std::string_view value) {
     next = end + 1;
   }
   if (parts[0] + parts[1] + parts[2] == 0) return "";
-  char name[32];
-  std::snprintf(name, sizeof name, "gfx%u%x%x", parts[0], parts[1], parts[2]);
-  return name;
+  return Cat("gfx", parts[0], HexDigits(parts[1]), HexDigits(parts[2]));
 }
 
 const Variables::value_type* OverrideVariable(const Variables& variables,
                                               uint64_t node, Rocm version) {
   const std::string name = "HSA_OVERRIDE_GFX_VERSION";
-  const auto* own = FindVariable(variables, name + "_" + std::to_string(node));
+  const auto* own = FindVariable(variables, Cat(name, "_", node));
   return own != nullptr && version == Rocm::kRocm6
              ? own
              : FindVariable(variables, name);

@@ -1,10 +1,11 @@
 // The variables that list devices.
 
 #include <algorithm>
-#include <cctype>
 #include <cstdlib>
 #include <numeric>
 
+#include "src/base/text.h"
+#include "src/base/uuid.h"
 #include "src/visibility/visibility.h"
 
 namespace gputwin::visibility {
@@ -21,19 +22,6 @@ std::vector<std::string> Entries(std::string_view value) {
     }
   }
   return entries;
-}
-
-std::string Trimmed(const std::string& text) {
-  constexpr const char* kSpace = " \t\n\v\f\r";
-  const size_t first = text.find_first_not_of(kSpace);
-  if (first == std::string::npos) return "";
-  return text.substr(first, text.find_last_not_of(kSpace) - first + 1);
-}
-
-std::string Upper(std::string text) {
-  for (char& c : text)
-    c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
-  return text;
 }
 
 // The position of the one UUID whose `spelling` starts with `prefix`.
@@ -54,9 +42,9 @@ std::optional<size_t> InRange(int64_t index, size_t count) {
 }
 
 // An index in its one plain spelling.
-std::optional<size_t> PlainIndex(const std::string& entry, size_t count) {
-  const int64_t index = std::strtoll(entry.c_str(), nullptr, 10);
-  return std::to_string(index) == entry ? InRange(index, count) : std::nullopt;
+std::optional<size_t> PlainIndex(std::string_view entry, size_t count) {
+  const std::optional<uint32_t> index = DigitsValue(entry);
+  return index && Cat(*index) == entry ? InRange(*index, count) : std::nullopt;
 }
 
 std::optional<size_t> RocrIndex(const std::string& entry,
@@ -96,7 +84,7 @@ std::optional<size_t> CudaIndex(const std::string& entry,
   return end == entry.c_str() ? std::nullopt : InRange(index, uuids.size());
 }
 
-bool Has(const Selection& selection, size_t index) {
+bool IsSelected(const Selection& selection, size_t index) {
   return std::ranges::count(selection.indices, index) > 0;
 }
 
@@ -110,10 +98,10 @@ Selection SelectForRocr(std::string_view value,
   if (value.ends_with(',')) entries.pop_back();
   for (const std::string& entry : entries) {
     if (selection.indices.size() == uuids.size()) break;
-    const std::string word = Upper(Trimmed(entry));
+    const std::string word = Upper(Trim(entry));
     if (word.empty()) return {.bad_entry = entry, .fatal = true};
     const std::optional<size_t> index = RocrIndex(word, uuids);
-    if (!index || Has(selection, *index)) {
+    if (!index || IsSelected(selection, *index)) {
       selection.bad_entry = entry;
       break;
     }
@@ -128,7 +116,7 @@ Selection SelectForHip(std::string_view value,
   if (value.empty()) return selection;
   for (const std::string& entry : Entries(value)) {
     std::optional<size_t> index = PlainIndex(entry, uuids.size());
-    if (version == Rocm::kRocm6 && entry.find("GPU-") != std::string::npos) {
+    if (version == Rocm::kRocm6 && Contains(entry, "GPU-")) {
       const auto first = std::ranges::find_if(
           uuids,
           [&](const std::string& uuid) { return uuid.starts_with(entry); });
@@ -138,7 +126,7 @@ Selection SelectForHip(std::string_view value,
       selection.bad_entry = entry;
       break;
     }
-    if (!Has(selection, *index)) selection.indices.push_back(*index);
+    if (!IsSelected(selection, *index)) selection.indices.push_back(*index);
   }
   return selection;
 }
@@ -157,7 +145,8 @@ Selection SelectForCuda(std::string_view value,
       selection.bad_entry = entry;
       break;
     }
-    if (Has(selection, *index)) return {.bad_entry = entry, .fatal = true};
+    if (IsSelected(selection, *index))
+      return {.bad_entry = entry, .fatal = true};
     selection.indices.push_back(*index);
   }
   return selection;
@@ -174,12 +163,13 @@ Selection SelectForLevelZero(std::string_view value, size_t device_count,
   for (const std::string& entry : Entries(value)) {
     const size_t dot = entry.find('.');
     std::optional<size_t> index =
-        PlainIndex(Trimmed(entry.substr(0, dot)), device_count);
+        PlainIndex(Trim(entry.substr(0, dot)), device_count);
     if (dot != std::string::npos &&
-        !PlainIndex(Trimmed(entry.substr(dot + 1)), tiles))
+        !PlainIndex(Trim(entry.substr(dot + 1)), tiles))
       index.reset();
     if (!index && !selection.bad_entry) selection.bad_entry = entry;
-    if (index && !Has(selection, *index)) selection.indices.push_back(*index);
+    if (index && !IsSelected(selection, *index))
+      selection.indices.push_back(*index);
   }
   std::ranges::sort(selection.indices);  // A mask cannot reorder.
   return selection;
@@ -193,14 +183,7 @@ bool LevelZeroListsTiles(const Variables& variables, bool first_is_pvc) {
 }
 
 std::string CudaUuid(std::string_view bytes) {
-  std::string uuid = "GPU";
-  for (size_t i = 0; i < bytes.size(); ++i) {
-    if (i == 0 || i == 4 || i == 6 || i == 8 || i == 10) uuid += '-';
-    const auto byte = static_cast<unsigned char>(bytes[i]);
-    for (const int digit : {byte >> 4, byte & 15})
-      uuid += "0123456789abcdef"[digit];
-  }
-  return uuid;
+  return "GPU-" + FormatUuid(bytes);
 }
 
 }  // namespace gputwin::visibility

@@ -1,5 +1,3 @@
-// Level Zero's variables, alone and as a simulated machine applies them.
-
 #include <string>
 #include <vector>
 
@@ -17,7 +15,55 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::FieldsAre;
 using ::testing::IsEmpty;
+using visibility::Rocm;
+using visibility::SelectForCuda;
+using visibility::SelectForHip;
 using visibility::SelectForLevelZero;
+using visibility::SelectForRocr;
+
+std::vector<std::string> Uuids() {
+  return {"GPU-aa01", "GPU-aa02", "GPU-bb03"};
+}
+
+// Each selection below is its indices, its bad entry and whether that is fatal.
+
+TEST(RocrSelectionTest, TakesIndicesAndUuidsInAnyCaseWithSpaces) {
+  EXPECT_THAT(SelectForRocr(" gpu-BB , 0x1,", Uuids()),
+              FieldsAre(ElementsAre(2, 1), std::nullopt, false));
+}
+
+TEST(RocrSelectionTest, StopsAtARepeatedOrAmbiguousEntry) {
+  EXPECT_THAT(SelectForRocr("1,1,0", Uuids()),
+              FieldsAre(ElementsAre(1), "1", false));
+  EXPECT_THAT(SelectForRocr("2,GPU-aa,0", Uuids()),
+              FieldsAre(ElementsAre(2), "GPU-aa", false));
+}
+
+TEST(RocrSelectionTest, EmptyEntryIsFatal) {
+  EXPECT_THAT(SelectForRocr("0,,1", Uuids()), FieldsAre(IsEmpty(), "", true));
+}
+
+TEST(HipSelectionTest, SkipsARepeatAndStopsAtAnyOtherSpelling) {
+  for (const std::string bad : {"01", " 1", "+1", "-1", "3", "4294967297"}) {
+    EXPECT_THAT(SelectForHip("2,2,0," + bad + ",1", Uuids(), Rocm::kRocm6),
+                FieldsAre(ElementsAre(2, 0), bad, false));
+  }
+}
+
+TEST(HipSelectionTest, TakesTheFirstGpuOfAUuidFromRocm6On) {
+  EXPECT_THAT(SelectForHip("GPU-aa", Uuids(), Rocm::kRocm6).indices,
+              ElementsAre(0));
+  EXPECT_THAT(SelectForHip("GPU-aa", Uuids(), Rocm::kRocm5).indices, IsEmpty());
+}
+
+TEST(CudaSelectionTest, IndicesAndUuidsDoNotMix) {
+  EXPECT_THAT(SelectForCuda("GPU-bb,0", Uuids()),
+              FieldsAre(ElementsAre(2), "0", false));
+}
+
+TEST(CudaSelectionTest, RepeatIsFatal) {
+  EXPECT_THAT(SelectForCuda("1,0,1", Uuids()), FieldsAre(IsEmpty(), "1", true));
+}
 
 TEST(AffinityMaskTest, AnEntryMayNameOnlyATileThatTheDeviceHas) {
   EXPECT_THAT(SelectForLevelZero("2.1,0.0,0.1", 3, 2),
