@@ -7,13 +7,13 @@
 #include <cstdlib>
 
 #include "fakes/runtimes/runtime.h"
+#include "fakes/sandbox/own_files.h"
 #include "fakes/sandbox/remove_symbols.h"
 #include "fakes/shared/codec.h"
 #include "fakes/shared/protocol.h"
 #include "src/abi/hip.h"
 #include "src/base/text.h"
-#include "src/host/local_files.h"
-#include "src/host/system_host.h"
+#include "src/host/posix/library_search.h"
 #include "src/snapshot/symbols.h"
 
 namespace gputwin::sandbox {
@@ -86,13 +86,8 @@ absl::Status WriteLibrary(const fake::Api& api, const LibraryRecord& record,
   for (const fake::Api::Export& entry : api.exports) {
     if (LacksSymbol(record, entry.name)) missing.emplace_back(entry.name);
   }
-  if (missing.empty() && Exists(fake)) {
-    tree.Link(path, fake);
-    return absl::OkStatus();
-  }
-  const auto original = MapFile(fake);
-  if (!original.ok())
-    return absl::NotFoundError(Cat(fake, ": ", original.status().message()));
+  const auto original = MapOwnFile(fake);
+  if (!original.ok()) return original.status();
   if (const auto copy = RemoveSymbols((*original)->bytes(), missing)) {
     tree.File(path, *copy, 0555);
   } else {
@@ -101,29 +96,21 @@ absl::Status WriteLibrary(const fake::Api& api, const LibraryRecord& record,
   return absl::OkStatus();
 }
 
-void ReplaceRealCopies(const DynamicLoader& loader, const std::string& fakes,
+void ReplaceRealCopies(const std::string& fakes,
                        const abi::LibraryNames& library, const Change& change,
                        Changes& real) {
   std::set<std::string> folders;
-  // The search leaves out the bare name where it finds a versioned one.
-  const auto bare = std::ranges::find_if(
-      library.files,
-      [](std::string_view name) { return name.ends_with(".so"); });
-  for (const auto names : {library.files, std::span(bare, 1)}) {
-    for (const std::string& found : loader.Find(names, library.part_of_rocm)
-                                        .value_or(std::vector<std::string>())) {
-      // A Python package's copy is part of a program, not of the machine.
-      if (Contains(found, "/_rocm_sdk_")) continue;
-      // Inside another run, the name leads to a fake, which this run needs too.
-      if (const auto file = RealPath(found);
-          file && file != RealPath(Cat(fakes, "/", BaseName(*file)))) {
-        real[*file] = change;
-      }
-      folders.emplace(DirName(found));
+  for (const std::string& found :
+       posix::EveryPathOfLibrary(library.files, library.part_of_rocm)) {
+    // A Python package's copy is part of a program, not of the machine.
+    if (Contains(found, "/_rocm_sdk_")) continue;
+    // Inside another run, the name leads to a fake, which this run needs too.
+    if (const auto file = RealPath(found);
+        file && file != RealPath(Cat(fakes, "/", BaseName(*file)))) {
+      real[*file] = change;
     }
+    folders.emplace(DirName(found));
   }
-  // The search gives a file once, and systems link these into ROCm's folder.
-  if (library.part_of_rocm && !folders.empty()) folders.emplace(kRocmFolder);
   for (const std::string& folder : folders) {
     const std::optional<std::string> real_folder = RealPath(folder);
     if (!real_folder) continue;
@@ -152,11 +139,10 @@ absl::Status WriteLibraries(const Snapshot& machine, const std::string& fakes,
       tree.Link(Cat(kLibraryFolder, "/", name), Cat(fakes, "/", soname));
   }
 
-  const std::unique_ptr<Host> system = NewSystemHost();
   for (const fake::Api* api : fake::Apis()) {
     const auto found = machine.libraries.find(api->library.id);
     if (found == machine.libraries.end() || found->second.candidates.empty()) {
-      ReplaceRealCopies(system->loader(), fakes, api->library, {}, real);
+      ReplaceRealCopies(fakes, api->library, {}, real);
       continue;
     }
     const std::string soname = Soname(*api, found->second);
@@ -168,7 +154,7 @@ absl::Status WriteLibraries(const Snapshot& machine, const std::string& fakes,
     }
     tree.Link(Cat(kLibraryFolder, "/", Unversioned(soname)), soname);
     const Change link{Change::Kind::kLink, tree.top() + path};
-    ReplaceRealCopies(system->loader(), fakes, api->library, link, real);
+    ReplaceRealCopies(fakes, api->library, link, real);
     const std::string folder = UsualFolder(*api, found->second);
     changes[Cat(folder, "/", soname)] = link;
     changes[Cat(folder, "/", Unversioned(soname))] = link;

@@ -68,7 +68,7 @@ absl::Status Bind(const std::string& from, const std::string& to) {
   return mount(from.c_str(), to.c_str(), nullptr, MS_BIND | MS_REC, nullptr) ==
                  0
              ? absl::OkStatus()
-             : Failed(Cat("mounting ", to));
+             : ErrnoError(Cat("mounting ", to));
 }
 
 // A device on such a mount still works, but keeps its mode, owner and times.
@@ -81,7 +81,7 @@ absl::Status RemountReadOnly(const std::string& path) {
             MS_REMOUNT | MS_BIND | MS_RDONLY |
                 (system.f_flag & (ST_NOSUID | ST_NODEV | ST_NOEXEC)),
             nullptr) == 0;
-  return done ? absl::OkStatus() : Failed(Cat("protecting ", path));
+  return done ? absl::OkStatus() : ErrnoError(Cat("protecting ", path));
 }
 
 std::optional<struct stat> StatusOf(const std::string& path) {
@@ -239,7 +239,7 @@ absl::StatusOr<std::unique_ptr<Tree>> EnterNamespace() {
       mount(nullptr, "/", nullptr, MS_SLAVE | MS_REC, nullptr) != 0 ||
       mount("gputwin", "/sys", "tmpfs", MS_NOSUID, "mode=755,nr_inodes=0") !=
           0) {
-    return absl::UnavailableError(Failed("a mount namespace").message());
+    return absl::UnavailableError(ErrnoError("a mount namespace").message());
   }
   auto tree = std::make_unique<Tree>("/sys");
   tree->Folder(fake::kRootFolder + home);
@@ -247,7 +247,7 @@ absl::StatusOr<std::unique_ptr<Tree>> EnterNamespace() {
   status.Update(Bind(Cat("/sys", fake::kRootFolder, "/dev"), "/dev"));
   if (!status.ok()) return status;
   if (mount("/sys", home.c_str(), nullptr, MS_MOVE, nullptr) != 0)
-    return Failed(Cat("mounting ", home));
+    return ErrnoError(Cat("mounting ", home));
   tree->MovedTo(home);
   return tree;
 }

@@ -24,9 +24,8 @@ std::vector<std::string> NamesOfFakes(const std::string& folder) {
 }
 
 absl::Status Copy(const std::string& from, const std::string& to, Tree& tree) {
-  const auto file = MapFile(from);
-  if (!file.ok())
-    return absl::NotFoundError(Cat(from, ": ", file.status().message()));
+  const auto file = MapOwnFile(from);
+  if (!file.ok()) return file.status();
   tree.File(to, (*file)->bytes(), 0555);
   return tree.status();
 }
@@ -48,6 +47,13 @@ absl::StatusOr<OwnFiles> FindOwnFiles() {
       Cat("the simulated GPU libraries are not in ", installed,
           "; install that folder of the release too, or build "
           "//fakes:shared_runtimes"));
+}
+
+absl::StatusOr<std::unique_ptr<MappedFile>> MapOwnFile(
+    const std::string& path) {
+  auto file = MapFile(path);
+  if (file.ok()) return file;
+  return absl::NotFoundError(Cat(path, ": ", file.status().message()));
 }
 
 absl::Status ProtectOwnFiles(const OwnFiles& own) {

@@ -4,10 +4,12 @@
 #ifndef GPUTWIN_FAKES_SANDBOX_OWN_FILES_H_
 #define GPUTWIN_FAKES_SANDBOX_OWN_FILES_H_
 
+#include <memory>
 #include <string>
 
 #include "absl/status/statusor.h"
 #include "fakes/sandbox/tree.h"
+#include "src/host/local_files.h"
 
 namespace gputwin::sandbox {
 
@@ -21,11 +23,14 @@ struct OwnFiles {
 // Looks for the fakes where a release and where Bazel put them.
 absl::StatusOr<OwnFiles> FindOwnFiles();
 
+// As MapFile, but the error names the file.
+absl::StatusOr<std::unique_ptr<MappedFile>> MapOwnFile(const std::string& path);
+
 // Inside a mount namespace, makes the files read-only.
 absl::Status ProtectOwnFiles(const OwnFiles& own);
 
-// Without one, returns copies in the tree. Where the tree's file system runs no
-// programs, it returns the files themselves.
+// Without a namespace, returns copies in the tree. Where the tree's file system
+// runs no programs, it returns the files themselves.
 absl::StatusOr<OwnFiles> CopyOwnFiles(const OwnFiles& own, Tree& tree);
 
 }  // namespace gputwin::sandbox

@@ -32,7 +32,7 @@ void ObeyFileModes() {
     prctl(PR_CAPBSET_DROP, capability);
 }
 
-void Become(const std::vector<std::string>& command) {
+void ExecCommand(const std::vector<std::string>& command) {
   std::vector<char*> words;
   words.reserve(command.size() + 1);
   for (const std::string& word : command)

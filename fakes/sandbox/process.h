@@ -15,7 +15,7 @@ namespace gputwin::sandbox {
 void ObeyFileModes();
 
 // Returns only if the command cannot be started, with the cause in errno.
-void Become(const std::vector<std::string>& command);
+void ExecCommand(const std::vector<std::string>& command);
 
 // Runs `start` in a child, whose exit status it gives, and passes signals on to
 // it. Then calls `clean_up`, and returns that status or dies as the child did.

@@ -83,7 +83,7 @@ absl::Status SetVariables(const Snapshot& machine, const RunOptions& options) {
     const int empty = NamesOpenFile(trace) ? 0 : O_TRUNC;
     const int file =
         open(trace.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | empty, 0666);
-    if (file < 0) return Failed(trace);
+    if (file < 0) return ErrnoError(trace);
     close(file);
     if (!trace.starts_with('/'))
       trace = Cat(RealPath(".").value_or("."), "/", trace);
@@ -101,7 +101,7 @@ class Run {
     WriteKernelFiles(machine_, NodeStandIn::kLinkToNull, *tree);
     absl::Status status = Mount(*tree);
     if (!status.ok()) return status;
-    Announce(*tree);
+    PrepareProcess(*tree);
     tree.reset();
     return Start();
   }
@@ -111,14 +111,14 @@ class Run {
     std::string home = RealPath(Variable("TMPDIR")).value_or("/tmp");
     if (home.find_first_of(" :;$") != std::string::npos) home = "/tmp";
     home += "/gputwin-XXXXXX";
-    if (mkdtemp(home.data()) == nullptr) return Failed(home);
+    if (mkdtemp(home.data()) == nullptr) return ErrnoError(home);
     if (absl::Status status = FillForPreload(home); !status.ok()) {
       RemoveFolder(home);
       return status;
     }
     const int status =
         Supervise([this] { return Start(); }, [&] { RemoveFolder(home); });
-    if (status < 0) return Failed("starting a process");
+    if (status < 0) return ErrnoError("starting a process");
     return status;
   }
 
@@ -161,7 +161,8 @@ class Run {
       LinkRealEntries(std::string(folder), std::string(folder),
                       Cat(fake::kRootFolder, folder), {}, tree);
     }
-    // The loader does not call the C library, but it stops at an empty file.
+    // ld.so bypasses the preloaded wrappers, so hide each real library behind
+    // an empty file of its name, which fails to load.
     for (const auto& [path, change] : real_libraries_) {
       WriteChange(Cat(kShadowFolder, "/", BaseName(path)),
                   change.kind == Change::Kind::kAbsent
@@ -183,11 +184,11 @@ class Run {
     setenv(fake::kRedirectVariable, Join(redirected, ":").c_str(), 1);
     Prepend("LD_PRELOAD", home + kPreloadLibrary);
     Prepend("LD_LIBRARY_PATH", home + kShadowFolder);
-    Announce(tree);
+    PrepareProcess(tree);
     return tree.status();
   }
 
-  void Announce(const Tree& tree) {
+  void PrepareProcess(const Tree& tree) {
     setenv(fake::kHomeVariable, tree.top().c_str(), 1);
     Prepend("LD_LIBRARY_PATH", tree.top() + kLibraryFolder);
     if (getenv("PATH") == nullptr) setenv("PATH", "/usr/bin:/bin", 1);
@@ -196,8 +197,8 @@ class Run {
   }
 
   int Start() const {
-    Become(options_.command);
-    const absl::Status error = Failed(options_.command.front());
+    ExecCommand(options_.command);
+    const absl::Status error = ErrnoError(options_.command.front());
     options_.say(Cat("error: ", error.message()));
     return absl::IsNotFound(error) ? 127 : 126;
   }

@@ -18,7 +18,7 @@ const char* Relative(const std::string& path) { return path.c_str() + 1; }
 
 }  // namespace
 
-absl::Status Failed(std::string_view what) {
+absl::Status ErrnoError(std::string_view what) {
   const absl::Status error = OsErrorFromNumber(errno);
   return {error.code(), Cat(what, ": ", error.message())};
 }
@@ -40,7 +40,7 @@ Tree::Tree(std::string top)
     : top_(std::move(top)),
       folder_(open(top_.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC)),
       umask_(umask(0)) {
-  Check(folder_ >= 0, "");
+  RecordIfFailed(folder_ >= 0, "");
 }
 
 Tree::~Tree() {
@@ -48,8 +48,8 @@ Tree::~Tree() {
   if (folder_ >= 0) close(folder_);
 }
 
-void Tree::Check(bool succeeded, std::string_view path) {
-  if (!succeeded && status_.ok()) status_ = Failed(Cat(top_, path));
+void Tree::RecordIfFailed(bool succeeded, std::string_view path) {
+  if (!succeeded && status_.ok()) status_ = ErrnoError(Cat(top_, path));
 }
 
 bool Tree::Claim(const std::string& path, bool is_folder) {
@@ -69,13 +69,13 @@ bool Tree::Claim(const std::string& path, bool is_folder) {
 
 void Tree::Folder(const std::string& path) {
   if (Claim(path, true))
-    Check(mkdirat(folder_, Relative(path), 0755) == 0, path);
+    RecordIfFailed(mkdirat(folder_, Relative(path), 0755) == 0, path);
 }
 
 void Tree::DeniedFolder(const std::string& path) {
   if (!Claim(path, false)) return;
   has_denied_ = true;
-  Check(mkdirat(folder_, Relative(path), 0) == 0, path);
+  RecordIfFailed(mkdirat(folder_, Relative(path), 0) == 0, path);
 }
 
 void Tree::File(const std::string& path, std::string_view content,
@@ -84,10 +84,10 @@ void Tree::File(const std::string& path, std::string_view content,
   has_denied_ |= mode == 0;
   const int file = openat(folder_, Relative(path),
                           O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-  Check(file >= 0, path);
+  RecordIfFailed(file >= 0, path);
   while (status_.ok() && !content.empty()) {
     const ssize_t size = write(file, content.data(), content.size());
-    Check(size > 0, path);
+    RecordIfFailed(size > 0, path);
     if (size > 0) content.remove_prefix(size);
   }
   if (file >= 0) close(file);
@@ -95,7 +95,8 @@ void Tree::File(const std::string& path, std::string_view content,
 
 void Tree::Link(const std::string& path, const std::string& target) {
   if (Claim(path, false))
-    Check(symlinkat(target.c_str(), folder_, Relative(path)) == 0, path);
+    RecordIfFailed(symlinkat(target.c_str(), folder_, Relative(path)) == 0,
+                   path);
 }
 
 bool Tree::NullDevice(const std::string& path) {

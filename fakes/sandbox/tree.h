@@ -15,7 +15,7 @@
 namespace gputwin::sandbox {
 
 // "WHAT: " and the error in errno.
-absl::Status Failed(std::string_view what);
+absl::Status ErrnoError(std::string_view what);
 
 // Whether a path is absolute, with no empty name, ".", ".." or NUL.
 bool IsNormalPath(std::string_view path);
@@ -56,7 +56,7 @@ class Tree {
 
  private:
   bool Claim(const std::string& path, bool is_folder);
-  void Check(bool succeeded, std::string_view path);
+  void RecordIfFailed(bool succeeded, std::string_view path);
 
   std::string top_;
   const int folder_;

@@ -22,9 +22,9 @@ constexpr size_t kMaxPlaces = 2000;
 // A place on the machine, and its folder in the dump.
 using Mounted = StringMap<std::string>::value_type;
 
-class Finder {
+class LayoutFinder {
  public:
-  Finder(const FileSystem& files, const std::string& top)
+  LayoutFinder(const FileSystem& files, const std::string& top)
       : files_(files), top_(top) {}
 
   absl::StatusOr<DumpLayout> Find() {
@@ -32,7 +32,7 @@ class Finder {
     for (size_t seen = 0; !queue.empty() && seen < kMaxPlaces; ++seen) {
       const auto [folder, depth] = std::move(queue.front());
       queue.pop_front();
-      if (depth > 0 && !Is(FileInfo::Kind::kDirectory, folder)) continue;
+      if (depth > 0 && !HasKind(FileInfo::Kind::kDirectory, folder)) continue;
       if (Recognise(folder) || depth == kMaxWrappers) continue;
       for (const std::string& name : Names(folder)) {
         if (name != "__MACOSX" && name != ".git" && queue.size() < kMaxPlaces)
@@ -44,7 +44,7 @@ class Finder {
   }
 
  private:
-  bool Is(FileInfo::Kind kind, const std::string& path) const {
+  bool HasKind(FileInfo::Kind kind, const std::string& path) const {
     if (files_.ReadLink(path).ok()) return false;
     const absl::StatusOr<FileInfo> info = files_.Stat(path);
     return info.ok() && info->kind == kind;
@@ -53,13 +53,13 @@ class Finder {
   bool HasFolder(std::string path, std::string_view below) const {
     return std::ranges::all_of(Split(below, "/"), [&](std::string_view name) {
       Append(path, "/", name);
-      return Is(FileInfo::Kind::kDirectory, path);
+      return HasKind(FileInfo::Kind::kDirectory, path);
     });
   }
 
   std::string Content(const std::string& path) const {
-    return Is(FileInfo::Kind::kFile, path) ? files_.Read(path).value_or("")
-                                           : "";
+    return HasKind(FileInfo::Kind::kFile, path) ? files_.Read(path).value_or("")
+                                                : "";
   }
 
   std::vector<std::string> Names(const std::string& folder) const {
@@ -104,7 +104,8 @@ class Finder {
     const std::string uevent = Content(folder + "/uevent");
     if (const auto slot = ValueAfter(uevent, "PCI_SLOT_NAME="))
       return PciAddress::Parse(*slot);
-    if (!Is(FileInfo::Kind::kFile, folder + "/vendor")) return std::nullopt;
+    if (!HasKind(FileInfo::Kind::kFile, folder + "/vendor"))
+      return std::nullopt;
     return PciAddress::Parse(BaseName(folder));
   }
 
@@ -181,7 +182,7 @@ class Finder {
     if (HasFolder(folder, "topology/nodes")) return MountKfd("", folder);
     if (HasFolder(folder, "nodes") &&
         (HoldsNodes(folder + "/nodes") || BaseName(folder) == "topology" ||
-         Is(FileInfo::Kind::kFile, folder + "/generation_id"))) {
+         HasKind(FileInfo::Kind::kFile, folder + "/generation_id"))) {
       return MountKfd("/topology", folder);
     }
     if (IsNode(folder)) {
@@ -211,7 +212,7 @@ class Finder {
 
 absl::StatusOr<DumpLayout> FindDumpLayout(const FileSystem& files,
                                           const std::string& top) {
-  return Finder(files, top).Find();
+  return LayoutFinder(files, top).Find();
 }
 
 }  // namespace gputwin

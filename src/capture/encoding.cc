@@ -12,8 +12,7 @@ namespace gputwin {
 namespace {
 
 bool StartsWithEscape(std::string_view text) {
-  return text.size() >= 3 && text[0] == '%' && absl::ascii_isxdigit(text[1]) &&
-         absl::ascii_isxdigit(text[2]);
+  return text.size() >= 3 && text[0] == '%' && IsHexDigits(text.substr(1, 2));
 }
 
 }  // namespace

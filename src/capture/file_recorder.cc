@@ -20,7 +20,7 @@ std::optional<std::string> FileRecorder::LinkAt(const std::string& path,
   if (is_new) {
     target = files_.ReadLink(path);
     if (target.ok()) records_[path] = {.kind = Kind::kLink, .content = *target};
-    if (absl::IsNotFound(target.status())) Fail(path, target.status());
+    if (absl::IsNotFound(target.status())) RecordError(path, target.status());
   }
   absent = absl::IsNotFound(target.status());
   return target.ok() ? std::optional(*target) : std::nullopt;
@@ -39,8 +39,8 @@ std::optional<std::string> FileRecorder::Resolve(const std::string& path,
   return *std::move(real);
 }
 
-void FileRecorder::Fail(const std::string& real, const absl::Status& status,
-                        Kind kind) {
+void FileRecorder::RecordError(const std::string& real,
+                               const absl::Status& status, Kind kind) {
   if (IsNotRecorded(status)) return;
   const std::string_view error = OsErrorName(status);
   if (error == "EISDIR") {
@@ -51,7 +51,7 @@ void FileRecorder::Fail(const std::string& real, const absl::Status& status,
   } else if (const std::string above(DirName(real)); files_.Stat(real).ok()) {
     records_.try_emplace(real);
   } else if (!above.empty()) {
-    Fail(above, status);
+    RecordError(above, status);
   }
 }
 
@@ -60,7 +60,7 @@ std::string FileRecorder::File(const std::string& path, Filter filter) {
   if (!real) return "";
   const absl::StatusOr<std::string> content = files_.Read(*real);
   if (!content.ok()) {
-    Fail(*real, content.status());
+    RecordError(*real, content.status());
     return "";
   }
   return records_[*real].content = filter ? filter(*content) : *content;
@@ -69,7 +69,7 @@ std::string FileRecorder::File(const std::string& path, Filter filter) {
 std::vector<std::string> FileRecorder::FolderAt(const std::string& real) {
   absl::StatusOr<std::vector<std::string>> names = files_.List(real);
   if (!names.ok()) {
-    Fail(real, names.status(), Kind::kDirectory);
+    RecordError(real, names.status(), Kind::kDirectory);
     return {};
   }
   records_[real].kind = Kind::kDirectory;
@@ -103,7 +103,7 @@ void FileRecorder::TreeAt(const std::string& real, int depth) {
              content.ok()) {
     records_[real].content = *std::move(content);
   } else {
-    Fail(real, content.status());
+    RecordError(real, content.status());
   }
 }
 
@@ -123,7 +123,7 @@ bool FileRecorder::Presence(const std::string& path) {
   if (!real) return false;
   const absl::StatusOr<FileInfo> info = files_.Stat(*real);
   if (!info.ok()) {
-    Fail(*real, info.status());
+    RecordError(*real, info.status());
     return false;
   }
   Kind& kind = records_[*real].kind;

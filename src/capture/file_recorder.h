@@ -46,8 +46,8 @@ class FileRecorder {
   std::optional<std::string> Resolve(const std::string& path,
                                      bool follow_last = true);
   std::optional<std::string> LinkAt(const std::string& path, bool& absent);
-  void Fail(const std::string& real, const absl::Status& status,
-            FileRecord::Kind kind = FileRecord::Kind::kFile);
+  void RecordError(const std::string& real, const absl::Status& status,
+                   FileRecord::Kind kind = FileRecord::Kind::kFile);
   std::vector<std::string> FolderAt(const std::string& real);
   void TreeAt(const std::string& real, int depth);
 

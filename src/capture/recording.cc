@@ -14,7 +14,6 @@
 #include "src/capture/sweep_files.h"
 #include "src/capture/text/pasted_text.h"
 #include "src/capture/unread_reports.h"
-#include "src/host/absl_text.h"
 #include "src/host/decode_text.h"
 #include "src/host/errors.h"
 #include "src/host/local_files.h"
@@ -24,16 +23,24 @@ namespace {
 
 absl::StatusOr<Snapshot> Parse(std::string_view bytes, size_t layers);
 
-absl::Status Within(std::string_view name, const absl::Status& status) {
-  return {status.code(), Cat(Printable(name), ": ", status.message())};
+// The payload that marks the error of a folder or archive without a machine.
+constexpr char kNoDumpMark[] = "gputwin/no-dump";
+
+absl::Status NoDump() {
+  absl::Status error = absl::InvalidArgumentError(
+      "found no part of /sys and no KFD topology in it. If it was copied from "
+      "/sys/class, it may hold only links; `gputwin capture -o FILE` records "
+      "all that is needed");
+  error.SetPayload(kNoDumpMark, {});
+  return error;
 }
 
-constexpr char kNoDump[] =
-    "found no part of /sys and no KFD topology in it. If it was copied from "
-    "/sys/class, it may hold only links; `gputwin capture -o FILE` records "
-    "all that is needed";
-
-absl::Status NoDump() { return absl::InvalidArgumentError(kNoDump); }
+absl::Status WithFileName(std::string_view name, const absl::Status& status) {
+  absl::Status error(status.code(),
+                     Cat(Printable(name), ": ", status.message()));
+  if (IsNoDump(status)) error.SetPayload(kNoDumpMark, {});
+  return error;
+}
 
 // They are opened no deeper than a compressed tar.
 UnreadReports NewUnreadReports(size_t layers) {
@@ -85,7 +92,7 @@ absl::StatusOr<Snapshot> ParseAttachments(const StringMap<FileRecord>& entries,
   }
   absl::StatusOr<Snapshot> snapshot = Parse(machine->second.content, layers);
   if (!snapshot.ok())
-    return Within(machine->first.substr(1), snapshot.status());
+    return WithFileName(machine->first.substr(1), snapshot.status());
   UnreadReports unread = NewUnreadReports(layers);
   for (size_t i = 0; i < reports.size(); ++i) unread.Add(names[i], reports[i]);
   return WithGapsFor(unread, std::move(snapshot));
@@ -185,11 +192,12 @@ absl::StatusOr<Recording> Read(const std::string& path) {
 absl::StatusOr<Recording> ReadRecording(const std::string& path) {
   absl::StatusOr<Recording> recording = Read(path);
   if (recording.ok()) return recording;
-  return Within(path == "-" ? "standard input" : path, recording.status());
+  return WithFileName(path == "-" ? "standard input" : path,
+                      recording.status());
 }
 
 bool IsNoDump(const absl::Status& error) {
-  return Std(error.message()).ends_with(kNoDump);
+  return error.GetPayload(kNoDumpMark).has_value();
 }
 
 absl::StatusOr<Snapshot> ParseRecording(std::string_view bytes) {

@@ -8,6 +8,7 @@
 #include "src/capture/file_recorder.h"
 #include "src/capture/places.h"
 #include "src/host/errors.h"
+#include "src/host/gpu_words.h"
 #include "src/host/resolve_path.h"
 
 namespace gputwin {
@@ -25,9 +26,6 @@ constexpr std::string_view kPciAttributes[] = {
 constexpr std::string_view kPciAttributesWhileAwake[] = {
     "current_compute_partition", "product_name", "unique_id"};
 constexpr std::string_view kPciLinks[] = {"driver", "iommu_group", "physfn"};
-constexpr std::string_view kModules[] = {"amdgpu",  "nvidia",  "nvidia_uvm",
-                                         "nouveau", "radeon",  "i915",
-                                         "xe",      "vfio_pci"};
 
 bool IsAboutGpus(std::string_view text) {
   constexpr std::string_view kParts[] = {
@@ -80,19 +78,19 @@ class Sweeper {
       : files_(files), snapshot_(snapshot), record_(files, snapshot.files) {}
 
   void Sweep() {
-    Kfd();
-    Pci();
-    Drm();
-    Nvidia();
-    Nodes();
-    Groups();
-    Kernel();
-    Software();
+    RecordKfd();
+    RecordPci();
+    RecordDrm();
+    RecordNvidia();
+    RecordNodes();
+    RecordGroups();
+    RecordKernel();
+    RecordSoftware();
   }
 
  private:
-  void Files(const std::string& folder,
-             std::span<const std::string_view> names) {
+  void RecordFiles(const std::string& folder,
+                   std::span<const std::string_view> names) {
     for (const std::string_view name : names)
       record_.File(Cat(folder, "/", name));
   }
@@ -102,7 +100,7 @@ class Sweeper {
     return files_.Read(path).value_or("");
   }
 
-  void Kfd() {
+  void RecordKfd() {
     constexpr std::string_view kTop[] = {"generation_id", "system_properties"};
     constexpr std::string_view kNode[] = {"name", "gpu_id"};
     constexpr std::string_view kNodeFolders[] = {"mem_banks", "caches",
@@ -111,12 +109,12 @@ class Sweeper {
       const std::string topology = kfd + "/topology";
       record_.Tree(topology, 6);
       // These state the absence of what the walk did not meet.
-      Files(topology, kTop);
+      RecordFiles(topology, kTop);
       for (const std::string& name : record_.Folder(topology + "/nodes")) {
         if (!IsDigits(name)) continue;
         const std::string node = Cat(topology, "/nodes/", name);
         const std::string properties = record_.File(node + "/properties");
-        Files(node, kNode);
+        RecordFiles(node, kNode);
         for (const std::string_view folder : kNodeFolders)
           record_.Presence(Cat(node, "/", folder));
         const auto minor = ParseNumber(
@@ -138,21 +136,22 @@ class Sweeper {
            ParseNumber(Peek(device + "/vendor"), 16) == 0x10de;
   }
 
-  void Pci() {
+  void RecordPci() {
     for (const std::string& address : record_.Folder(kPciDevices)) {
       const std::string device = Cat(kPciDevices, "/", address);
       if (!IsWanted(device) || !record_.Presence(device)) continue;
-      Files(device, kPciAttributes);
+      RecordFiles(device, kPciAttributes);
       for (const std::string_view link : kPciLinks)
         record_.Link(Cat(device, "/", link));
-      if (IsAwake(address)) Files(device, kPciAttributesWhileAwake);
+      if (IsAwake(address)) RecordFiles(device, kPciAttributesWhileAwake);
       for (const std::string& name : record_.Folder(device + "/drm")) {
         record_.Presence(Cat(device, "/drm/", name));
         if (IsDrmNode(name)) nodes_.insert("/dev/dri/" + name);
       }
       constexpr std::string_view kVersion[] = {"major", "minor", "revision"};
       for (const char* graphics : {"11", "GC"})
-        Files(Cat(device, "/ip_discovery/die/0/", graphics, "/0"), kVersion);
+        RecordFiles(Cat(device, "/ip_discovery/die/0/", graphics, "/0"),
+                    kVersion);
     }
   }
 
@@ -161,7 +160,7 @@ class Sweeper {
                                  "/power/runtime_status"))) != "suspended";
   }
 
-  void Drm() {
+  void RecordDrm() {
     for (const std::string& name : record_.Folder("/sys/class/drm")) {
       if (!IsDrmNode(name)) continue;
       record_.File(Cat("/sys/class/drm/", name, "/dev"));
@@ -169,9 +168,9 @@ class Sweeper {
     }
   }
 
-  void Nvidia() {
+  void RecordNvidia() {
     constexpr std::string_view kNames[] = {"version", "params"};
-    Files(kNvidiaFolder, kNames);
+    RecordFiles(kNvidiaFolder, kNames);
     const std::string gpus = Cat(kNvidiaFolder, "/gpus");
     for (const std::string& address : record_.Folder(gpus)) {
       record_.Presence(Cat(gpus, "/", address));
@@ -185,7 +184,7 @@ class Sweeper {
     }
   }
 
-  void Nodes() {
+  void RecordNodes() {
     for (const std::string& name : record_.Folder("/dev/dri")) {
       if (IsDrmNode(name)) nodes_.insert("/dev/dri/" + name);
     }
@@ -196,7 +195,7 @@ class Sweeper {
   }
 
   // Only the groups that own a node, and of their members only this user.
-  void Groups() {
+  void RecordGroups() {
     std::set<std::optional<uint64_t>> owners;
     for (const std::string& path : nodes_) {
       const FileRecord* node = record_.Find(path);
@@ -221,12 +220,15 @@ class Sweeper {
     record_.Find("/etc/group")->content = kept;
   }
 
-  void Kernel() {
+  void RecordModule(std::string_view name) {
     constexpr std::string_view kNames[] = {"version", "initstate", "taint"};
-    for (const std::string_view module : kModules) {
-      const std::string folder = Cat("/sys/module/", module);
-      if (record_.Presence(folder)) Files(folder, kNames);
-    }
+    const std::string folder = "/sys/module/" + ModuleName(name);
+    if (record_.Presence(folder)) RecordFiles(folder, kNames);
+  }
+
+  void RecordKernel() {
+    for (const std::string_view driver : kGpuDrivers) RecordModule(driver);
+    RecordModule("nvidia_uvm");
     record_.File("/sys/module/module/parameters/sig_enforce");
     record_.File("/sys/kernel/security/lockdown");
     record_.File("/proc/sys/kernel/osrelease");
@@ -245,7 +247,7 @@ class Sweeper {
     return found == snapshot_.environment->end() ? "" : found->second;
   }
 
-  void Software() {
+  void RecordSoftware() {
     for (const char* sign :
          {"/.dockerenv", "/run/.containerenv", "/usr/lib/wsl/lib/libdxcore.so",
           "/usr/lib/wsl/lib/libcuda.so.1"}) {
@@ -263,10 +265,10 @@ class Sweeper {
       record_.File(install + "/bin/target.lst");
       record_.Presence(install + "/lib/librocdxg.so");
     }
-    TargetList(Variable("ROCM_TARGET_LST"));
+    RecordTargetList(Variable("ROCM_TARGET_LST"));
   }
 
-  void TargetList(const std::string& path);
+  void RecordTargetList(const std::string& path);
 
   const FileSystem& files_;
   Snapshot& snapshot_;
@@ -275,7 +277,7 @@ class Sweeper {
                                   "/dev/nvidia-uvm"};
 };
 
-void Sweeper::TargetList(const std::string& path) {
+void Sweeper::RecordTargetList(const std::string& path) {
   if (path.starts_with('/')) record_.File(path);
   if (path.empty() || path.starts_with('/')) return;
   // On replay a relative path counts from the root.

@@ -7,13 +7,17 @@
 namespace gputwin {
 namespace {
 
-constexpr std::string_view kDrivers[] = {
-    "NVRM",           "amdgpu",        "amdkcl",          "amdkfd",
-    "i915",           "kfd",           "nouveau",         "nova-core",
-    "NovaCore",       "nvidia",        "nvidia-drm",      "nvidia-gpu",
-    "nvidia-modeset", "nvidia-nvlink", "nvidia-nvswitch", "nvidia-peermem",
-    "nvidia-uvm",     "nvidia_drm",    "nvidia_modeset",  "nvidia_peermem",
-    "nvidia_uvm",     "radeon",        "vfio-pci",        "xe"};
+// The names with which GPU drivers and their helpers sign the kernel log.
+bool IsDriverSignature(std::string_view name) {
+  constexpr std::string_view kOthers[] = {
+      "NVRM",           "amdkcl",        "amdkfd",          "kfd",
+      "nova-core",      "NovaCore",      "nvidia-drm",      "nvidia-gpu",
+      "nvidia-modeset", "nvidia-nvlink", "nvidia-nvswitch", "nvidia-peermem",
+      "nvidia-uvm",     "nvidia_drm",    "nvidia_modeset",  "nvidia_peermem",
+      "nvidia_uvm"};
+  return std::ranges::count(kGpuDrivers, name) > 0 ||
+         std::ranges::count(kOthers, name) > 0;
+}
 
 // "<6>[  1.5][  T7] text" and "[Mon Jan  5 10:00:00 2026] text" give "text". A
 // line that a program wrote into the log, with a priority above 7, gives "".
@@ -43,16 +47,14 @@ bool IsSignedByDriver(std::string_view message) {
   std::string_view name = words[0];
   if (name.starts_with("nvidia-nvswitch"))
     name = "nvidia-nvswitch";  // Numbered.
-  return std::ranges::count(kDrivers, name) > 0 &&
+  return IsDriverSignature(name) &&
          (words.size() == 1 || words[1] == name || name == "NVRM" ||
           std::ranges::count(words[1], ':') == 2);
 }
 
 bool IsGpuMessage(std::string_view message) {
   if (message.starts_with("[drm")) {
-    return std::ranges::any_of(Split(message, " :[]_"), [](auto word) {
-      return std::ranges::count(kDrivers, word) > 0;
-    });
+    return std::ranges::any_of(Split(message, " :[]_"), IsDriverSignature);
   }
   return IsSignedByDriver(message) ||
          message.starts_with("Loading of unsigned module") ||
@@ -61,6 +63,12 @@ bool IsGpuMessage(std::string_view message) {
 }
 
 }  // namespace
+
+std::string ModuleName(std::string_view name) {
+  std::string module(name);
+  std::ranges::replace(module, '-', '_');
+  return module;
+}
 
 bool IsGpuLibrary(std::string_view path) {
   constexpr std::string_view kParts[] = {

@@ -9,6 +9,13 @@
 
 namespace gputwin {
 
+// The Linux drivers that bind to a GPU, as the PCI bus names them.
+inline constexpr std::string_view kGpuDrivers[] = {
+    "amdgpu", "i915", "nouveau", "nvidia", "radeon", "vfio-pci", "xe"};
+
+// A driver's or module's name as /sys/module spells it: "vfio_pci".
+std::string ModuleName(std::string_view name);
+
 // Whether a shared library belongs to a GPU runtime or driver.
 bool IsGpuLibrary(std::string_view path);
 

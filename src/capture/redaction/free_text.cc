@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "absl/functional/function_ref.h"
-#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "src/base/text.h"
 #include "src/capture/redaction/vocabulary.h"
@@ -78,7 +77,7 @@ bool NamesProcessOrBoard(std::string_view line) {
       "key",    "lockdown", "name",   "password", "pdi",    "pid",
       "proc",   "process",  "secret", "task",     "thread", "tid",
       "token",  "uid",      "unique", "user"};
-  const std::string lower = absl::AsciiStrToLower(Absl(line));
+  const std::string lower = Lower(line);
   for (const std::string_view word :
        Split(lower, Cat(kSpaces, kPunctuation, "_-."))) {
     if (std::ranges::count(kLabels, word) > 0) return true;
@@ -92,7 +91,7 @@ bool NamesProcessOrBoard(std::string_view line) {
 // A serial number can look like any short number, so the line ends at its
 // label.
 std::string WithoutSerialNumber(std::string_view line) {
-  const std::string lower = absl::AsciiStrToLower(Absl(line));
+  const std::string lower = Lower(line);
   const size_t label = lower.find("serial");
   if (label == lower.npos || lower.compare(label, 8, "serializ") == 0)
     return std::string(line);

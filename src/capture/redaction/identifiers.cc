@@ -7,6 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "src/base/text.h"
+#include "src/base/uuid.h"
 #include "src/capture/encoding.h"
 #include "src/host/absl_text.h"
 
@@ -19,10 +20,6 @@ constexpr size_t kRawKeySize = 8;
 // A shorter number could equal an id by chance.
 constexpr size_t kLeastDigits = 10;
 
-bool IsHex(std::string_view text) {
-  return !text.empty() && std::ranges::all_of(text, absl::ascii_isxdigit);
-}
-
 size_t WordLength(std::string_view text) {
   return std::ranges::find_if_not(text, absl::ascii_isalnum) - text.begin();
 }
@@ -33,16 +30,11 @@ size_t GroupsLength(std::string_view text) {
   for (size_t at = 0, digits = 0; at < text.size(); at = length + 1) {
     const std::string_view group = text.substr(at, WordLength(text.substr(at)));
     digits += group.size();
-    if (!IsHex(group) || digits > kUuidDigits) break;
+    if (!IsHexDigits(group) || digits > kUuidDigits) break;
     length = at + group.size();
     if (!text.substr(length).starts_with('-')) break;
   }
   return length;
-}
-
-bool IsUuidShaped(std::string_view groups) {
-  return groups.size() == kUuidDigits + 4 && groups[8] == '-' &&
-         groups[13] == '-' && groups[18] == '-' && groups[23] == '-';
 }
 
 std::string Padded(uint64_t id) { return HexDigits(id, 16); }
@@ -50,7 +42,7 @@ std::string Padded(uint64_t id) { return HexDigits(id, 16); }
 }  // namespace
 
 std::string Identifiers::Digits(std::string_view digits) {
-  std::string id = absl::AsciiStrToLower(Absl(digits));
+  std::string id = Lower(digits);
   std::erase(id, '-');
   // Zero stands for no id.
   if (id.size() >= kAmdDigits && id.find_first_not_of('0') == std::string::npos)
@@ -76,8 +68,8 @@ std::string Identifiers::InWord(std::string_view word,
   }
   const std::string_view prefix =
       word.substr(0, word.starts_with("0x") ? 2 : 0);
-  std::string digits = absl::AsciiStrToLower(Absl(word.substr(prefix.size())));
-  if (!is_frozen_ || digits.size() < kLeastDigits || !IsHex(digits))
+  std::string digits = Lower(word.substr(prefix.size()));
+  if (!is_frozen_ || digits.size() < kLeastDigits || !IsHexDigits(digits))
     return std::string(word);
   if (digits.size() < kAmdDigits)
     digits.insert(0, kAmdDigits - digits.size(), '0');
@@ -101,7 +93,7 @@ std::string Identifiers::InText(std::string_view text, bool is_variable) {
     const std::string_view groups = rest.substr(0, GroupsLength(rest));
     const bool is_marked = absl::EndsWithIgnoreCase(Absl(before), "GPU-") ||
                            absl::EndsWithIgnoreCase(Absl(before), "MIG-");
-    if (IsUuidShaped(groups) ||
+    if (ParseUuid(groups) ||
         (is_marked && groups.size() >= (is_variable ? 1 : 8))) {
       result += Digits(groups);
       at += groups.size();
@@ -114,7 +106,7 @@ std::string Identifiers::InText(std::string_view text, bool is_variable) {
 }
 
 std::string Identifiers::InUuidField(std::string_view bytes) {
-  if (IsHex(bytes)) return Digits(bytes);
+  if (IsHexDigits(bytes)) return Digits(bytes);
   // HIP's form of "GPU-XX".
   if (bytes.starts_with(std::string_view("XX\0", 3))) return std::string(bytes);
   return *FromHex(Digits(ToHex(bytes)));

@@ -5,7 +5,6 @@
 
 #include "absl/strings/ascii.h"
 #include "src/base/text.h"
-#include "src/host/absl_text.h"
 
 namespace gputwin {
 namespace {
@@ -26,7 +25,7 @@ bool IsCommonWord(std::string_view name) {
       "sys",     "ubuntu", "user",   "users",  "usr",     "vfio",   "video",
       "version", "wsl",    "debian", "group",  "all",     "none",   "void",
       "compute"};
-  const std::string lower = absl::AsciiStrToLower(Absl(name));
+  const std::string lower = Lower(name);
   return name.size() < 3 || std::ranges::count(kWords, lower) > 0 ||
          name.starts_with("gfx") || name.starts_with("sm_") ||
          (IsDigits(name) && name.size() < 8);

@@ -7,6 +7,7 @@
 
 #include "src/base/text.h"
 #include "src/capture/redaction/free_text.h"
+#include "src/host/gpu_words.h"
 
 namespace gputwin {
 namespace {
@@ -32,11 +33,10 @@ constexpr std::string_view kPathVariables[] = {
     "CUDA_PATH", "HIP_PATH", "HSA_PATH", "HSA_TOOLS_LIB", "LD_LIBRARY_PATH", "ROCM_HOME",
     "ROCM_PATH", "ROCM_TARGET_LST", "ZE_ENABLE_ALT_DRIVERS"};
 
-// Every option of these modules is kept. The kernel takes '-' for '_'.
-constexpr std::string_view kModules[] = {
-    "amdgpu", "amdkfd", "amdttm", "i915", "iommu", "nouveau", "nvidia", "nvidia_drm",
-    "nvidia_modeset", "nvidia_uvm", "pci_stub", "radeon", "ttm", "vfio", "vfio_iommu_type1",
-    "vfio_pci", "xe"};
+// Every option of these modules is kept, as is that of a GPU's own driver.
+constexpr std::string_view kHelperModules[] = {
+    "amdkfd", "amdttm", "iommu", "nvidia_drm", "nvidia_modeset", "nvidia_uvm", "pci_stub",
+    "ttm", "vfio", "vfio_iommu_type1"};
 
 constexpr std::string_view kKernelOptions[] = {
     "amd_iommu", "intel_iommu", "iommu", "lockdown", "modprobe.blacklist",
@@ -45,9 +45,9 @@ constexpr std::string_view kKernelOptions[] = {
 // clang-format on
 
 bool IsGpuModule(std::string_view spelled) {
-  std::string name(spelled);
-  std::ranges::replace(name, '-', '_');
-  return std::ranges::count(kModules, name) > 0;
+  const std::string name = ModuleName(spelled);
+  return std::ranges::count(kGpuDrivers, name, ModuleName) > 0 ||
+         std::ranges::count(kHelperModules, name) > 0;
 }
 
 bool IsOverrideOfNode(std::string_view name) {

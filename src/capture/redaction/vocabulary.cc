@@ -6,7 +6,6 @@
 
 #include "absl/strings/ascii.h"
 #include "src/base/text.h"
-#include "src/host/absl_text.h"
 #include "src/host/gpu_words.h"
 
 namespace gputwin {
@@ -73,9 +72,8 @@ constexpr std::string_view kFileWords =
 
 using Words = std::vector<std::string_view>;
 
-bool IsHex(std::string_view word, size_t most) {
-  return !word.empty() && word.size() <= most &&
-         std::ranges::all_of(word, absl::ascii_isxdigit);
+bool IsHexUpTo(std::string_view word, size_t most) {
+  return word.size() <= most && IsHexDigits(word);
 }
 
 // A listed word may have a short number after it, as "lib64" and "sdma0" do.
@@ -89,8 +87,8 @@ bool IsListed(std::string_view word, const Words& list) {
 // A part of a PCI address or id: "3b", "1f.0" or "10de".
 bool IsShortHex(std::string_view term) {
   const size_t dot = term.find('.');
-  return IsHex(term.substr(0, dot), 4) &&
-         (dot == term.npos || IsHex(term.substr(dot + 1), 1));
+  return IsHexUpTo(term.substr(0, dot), 4) &&
+         (dot == term.npos || IsHexUpTo(term.substr(dot + 1), 1));
 }
 
 // A GPU's UUID or its start, which is replaced later.
@@ -131,20 +129,20 @@ bool IsIpAddress(std::string_view term) {
 
 bool IsKnownTerm(std::string_view term) {
   static const Words kWords = Split(kMessageWords, " ");
-  const std::string lower = absl::AsciiStrToLower(Absl(term));
+  const std::string lower = Lower(term);
   if (IsShortHex(lower) || IsGpuId(lower) || IsLibraryName(lower)) return true;
   return !IsIpAddress(lower) &&
          std::ranges::all_of(Split(lower, "-_.+/"), [](std::string_view word) {
            return (IsDigits(word) && word.size() <= 10) || word.size() == 1 ||
-                  (word.starts_with("0x") && IsHex(word.substr(2), 8)) ||
-                  (word.starts_with("gfx") && IsHex(word.substr(3), 4)) ||
+                  (word.starts_with("0x") && IsHexUpTo(word.substr(2), 8)) ||
+                  (word.starts_with("gfx") && IsHexUpTo(word.substr(3), 4)) ||
                   IsListed(word, kWords);
          });
 }
 
 bool IsKnownFileName(std::string_view name) {
   static const Words kWords = Split(kFileWords, " ");
-  const std::string lower = absl::AsciiStrToLower(Absl(name));
+  const std::string lower = Lower(name);
   if (IsLibraryName(lower)) return true;
   // A number alone may be a user's or a project's. A version has dots.
   return !IsDigits(lower) && !IsIpAddress(lower) &&

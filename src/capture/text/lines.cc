@@ -142,8 +142,7 @@ Labelled::Labelled(std::string_view line) {
 }
 
 std::optional<uint64_t> LeadingNumber(std::string_view text) {
-  return DigitsValue<uint64_t>(
-      text.substr(0, text.find_first_not_of("0123456789")));
+  return TakeNumber(text);
 }
 
 std::optional<std::string_view> After(std::string_view text,
@@ -164,6 +163,11 @@ std::string_view ErrorNameIn(std::string_view message) {
     if (Contains(message, Std(OsError(name).message()))) return name;
   }
   return "";
+}
+
+void MarkInferred(SourceId source, std::string_view fact,
+                  std::string_view basis, Snapshot& snapshot) {
+  snapshot.inferred[Cat(source.name, ".", fact)] = basis;
 }
 
 Listing& AddLibrary(Snapshot& snapshot, const abi::LibraryNames& library) {

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "src/abi/abi.h"
+#include "src/base/names.h"
 #include "src/snapshot/snapshot.h"
 
 namespace gputwin {
@@ -74,6 +75,10 @@ std::string_view Before(std::string_view text, std::string_view marker);
 
 // The errno name for a message such as "Permission denied"; "" if unknown.
 std::string_view ErrorNameIn(std::string_view message);
+
+// States that a backend's fact is worked out from `basis`, and is not read.
+void MarkInferred(SourceId source, std::string_view fact,
+                  std::string_view basis, Snapshot& snapshot);
 
 // States that a library is installed, and returns its listing.
 Listing& AddLibrary(Snapshot& snapshot, const abi::LibraryNames& library);

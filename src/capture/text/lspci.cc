@@ -2,12 +2,13 @@
 #include <map>
 #include <utility>
 
-#include "absl/strings/str_format.h"
+#include "src/base/fact_keys.h"
 #include "src/base/printable.h"
 #include "src/base/text.h"
 #include "src/capture/limits.h"
 #include "src/capture/places.h"
 #include "src/capture/text/readers.h"
+#include "src/host/gpu_words.h"
 #include "src/target/pci_ids.h"
 
 namespace gputwin {
@@ -36,21 +37,20 @@ bool IsGpu(const Function& function) {
 
 // Whether `name` is a GPU's driver, or with `is_start` only the start of one.
 bool NamesDriver(std::string_view name, bool is_start) {
-  constexpr std::string_view kDrivers[] = {
-      "amdgpu", "radeon", "nvidia", "nouveau", "i915", "xe", "vfio-pci"};
-  return std::ranges::any_of(kDrivers, [&](std::string_view driver) {
+  return std::ranges::any_of(kGpuDrivers, [&](std::string_view driver) {
     return driver.starts_with(name) && (driver != name) == is_start;
   });
 }
 
-std::optional<uint32_t> Hex(std::string_view digits, size_t size = 4) {
+// lspci prints each id with a fixed number of digits, so a shorter one is cut.
+std::optional<uint32_t> WholeId(std::string_view digits, size_t size = 4) {
   return digits.size() == size ? DigitsValue(digits, 16) : std::nullopt;
 }
 
 // "10de:2236"
 bool ReadIds(std::string_view text, Function& function) {
-  const auto vendor = Hex(TakeField(text, ':'));
-  const auto device = Hex(text);
+  const auto vendor = WholeId(TakeField(text, ':'));
+  const auto device = WholeId(text);
   if (!vendor || !device) return false;
   function.vendor = vendor;
   function.device = device;
@@ -89,7 +89,7 @@ std::optional<uint32_t> ClassOf(std::string_view text) {
     if (text == name) return type;
   }
   TakePrefix(text, "Class ");
-  return Hex(text.ends_with(']') ? TakeBrackets(text) : text);
+  return WholeId(text.ends_with(']') ? TakeBrackets(text) : text);
 }
 
 void ReadName(std::string_view text, Function& function) {
@@ -108,7 +108,7 @@ void ReadName(std::string_view text, Function& function) {
       text.find_first_not_of("0123456789abcdef:") == std::string_view::npos;
   function.name = text = Trim(text);
   if (TakePrefix(text, "Device ") && !ReadIds(text, function))
-    function.device = Hex(text);
+    function.device = WholeId(text);
 }
 
 // Removes the address with which a function's line starts, perhaps after
@@ -130,7 +130,7 @@ std::optional<Function> ReadHead(std::string_view line, LineEnd end) {
   if (!location || !text) return std::nullopt;
   Function function{*location, ClassOf(Before(line, ": "))};
   if (const auto revision = After(*text, "(rev "))
-    function.revision = Hex(Before(*revision, ")"), 2);
+    function.revision = WholeId(Before(*revision, ")"), 2);
   text = Before(Before(*text, "(prog-if "), "(rev ");
   std::string_view rest = *text;
   if (!ReadIds(*text, function) && !ReadIds(TakeBrackets(rest), function))
@@ -261,7 +261,8 @@ void Write(Function function, bool text_shows_drivers, Snapshot& snapshot) {
   if (vendor && !function.device && !is_switch) {
     function.device = DeviceIdOfName(*vendor, function);
     if (function.device) {
-      snapshot.inferred["pci.pci_device_id"] = "the name that lspci shows";
+      MarkInferred(source::kPci, fact::kPciDeviceId.name,
+                   "the name that lspci shows", snapshot);
     } else {
       snapshot.gaps.push_back(Cat("the text has no PCI id for the ",
                                   Printable(function.name), " at ", address,
@@ -273,7 +274,7 @@ void Write(Function function, bool text_shows_drivers, Snapshot& snapshot) {
                        int digits) {
     if (value) {
       snapshot.files[folder + name].content =
-          absl::StrFormat("0x%0*x\n", digits, *value);
+          Cat("0x", HexDigits(*value, digits), "\n");
     }
   };
   put("class", *function.type << 8, 6);

@@ -4,6 +4,7 @@
 
 #include "src/abi/cuda.h"
 #include "src/abi/nvml.h"
+#include "src/base/fact_keys.h"
 #include "src/base/text.h"
 #include "src/capture/limits.h"
 #include "src/capture/places.h"
@@ -80,8 +81,10 @@ class Reader {
       WriteNvml(gpus, snapshot);
       if (!gpus.empty()) {
         WriteCuda(gpus, snapshot);
-        for (const char* state : {"cuda.usable", "cuda.visible"})
-          snapshot.inferred[state] = "nvidia-smi, which does not ask CUDA";
+        for (const Key<bool> state : {fact::kUsable, fact::kVisible}) {
+          MarkInferred(source::kCuda, state.name,
+                       "nvidia-smi, which does not ask CUDA", snapshot);
+        }
       }
     } else if (shows_start) {
       AddLibrary(snapshot, nvml::kLibrary).answers[nvml::kInit.name] =

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "src/base/fact_keys.h"
 #include "src/base/text.h"
 #include "src/capture/limits.h"
 #include "src/capture/places.h"
@@ -48,7 +49,8 @@ bool Write(const std::vector<std::string_view>& nodes, Snapshot& snapshot) {
   auto number = numbers.begin();
   for (const std::string_view node : nodes)
     snapshot.files[Cat(folder, *number++, "/properties")].content = node;
-  snapshot.inferred["kfd.kfd.node"] = "the order of the text";
+  MarkInferred(source::kKfd, fact::kKfdNode.name, "the order of the text",
+               snapshot);
   return true;
 }
 

@@ -1,10 +1,12 @@
 // Finds libraries where ld.so would, without loading them.
 
+#include "src/host/posix/library_search.h"
+
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cstdlib>
+#include <set>
 #include <utility>
 
 #include "absl/strings/str_split.h"
@@ -20,6 +22,7 @@ namespace gputwin::posix {
 namespace {
 
 using Names = std::vector<std::string_view>;
+using Paths = std::vector<std::string>;
 
 constexpr std::string_view kHwcapsFolder = "/glibc-hwcaps/";
 
@@ -31,19 +34,28 @@ constexpr std::string_view kDefaultFolders[] = {
 #endif
     "/usr/lib64", "/usr/lib", "/usr/lib/wsl/lib"};
 
-// Collects existing files, each once however many names it has.
+bool IsDll(std::string_view name) { return name.ends_with(".dll"); }
+
+// Where ld.so looks for a folder's libraries: in its glibc-hwcaps levels, best
+// first, and then in the folder itself.
+Paths WithHwcaps(std::span<const std::string_view> folders) {
+  Paths places;
+  for (const std::string_view folder : folders) {
+    if (const std::string levels = Cat(folder, kHwcapsFolder);
+        access(levels.c_str(), F_OK) == 0) {
+      for (const std::string_view level : SupportedHwcaps())
+        places.push_back(Cat(levels, level));
+    }
+    places.emplace_back(folder);
+  }
+  return places;
+}
+
+// Collects the files that exist.
 class Candidates {
  public:
   void AddFolder(std::string_view folder, const Names& names) {
-    if (names.empty()) return;
-    if (const std::string levels = Cat(folder, kHwcapsFolder);
-        access(levels.c_str(), F_OK) == 0) {
-      for (const std::string_view level : SupportedHwcaps()) {
-        for (const std::string_view name : names)
-          AddFile(Cat(levels, level, "/", name));
-      }
-    }
-    for (const std::string_view name : names) AddFile(Cat(folder, "/", name));
+    if (!names.empty()) AddPlaces(WithHwcaps({&folder, 1}), names);
   }
 
   void AddLoaderPlaces(const Names& names) {
@@ -55,21 +67,29 @@ class Candidates {
       }
     }
     AddCache(names);
-    for (const std::string_view folder : kDefaultFolders)
-      AddFolder(folder, names);
+    // Examined once for the process, as the system's loader does.
+    static const Paths default_places = WithHwcaps(kDefaultFolders);
+    AddPlaces(default_places, names);
   }
 
-  bool empty() const { return paths_.empty(); }
-  std::vector<std::string> Take() { return std::move(paths_); }
+  bool empty() const { return every_path_.empty(); }
+  const Paths& every_path() const { return every_path_; }
+  // Each file once, however many paths it has.
+  const Paths& distinct() const { return distinct_; }
 
  private:
-  void AddFile(std::string path) {
+  void AddPlaces(const Paths& places, const Names& names) {
+    for (const std::string& place : places) {
+      for (const std::string_view name : names) AddFile(Cat(place, "/", name));
+    }
+  }
+
+  void AddFile(const std::string& path) {
     struct stat status{};
     if (stat(path.c_str(), &status) != 0) return;
-    const std::pair identity(status.st_dev, status.st_ino);
-    if (std::ranges::count(seen_, identity) > 0) return;
-    seen_.push_back(identity);
-    paths_.push_back(std::move(path));
+    every_path_.push_back(path);
+    if (seen_.emplace(status.st_dev, status.st_ino).second)
+      distinct_.push_back(path);
   }
 
   // The cache lists the builds for every processor, and the best that this one
@@ -94,8 +114,9 @@ class Candidates {
     }
   }
 
-  std::vector<std::pair<dev_t, ino_t>> seen_;
-  std::vector<std::string> paths_;
+  std::set<std::pair<dev_t, ino_t>> seen_;
+  Paths every_path_;
+  Paths distinct_;
 };
 
 }  // namespace
@@ -107,20 +128,31 @@ absl::StatusOr<std::vector<std::string>> Loader::Find(
   Names versioned;
   Names bare;
   for (const std::string_view name : names) {
-    if (!name.ends_with(".dll"))
+    if (!IsDll(name))
       (name.ends_with(".so") ? bare : versioned).push_back(name);
   }
   Candidates candidates;
   candidates.AddLoaderPlaces(versioned);
   if (candidates.empty()) candidates.AddLoaderPlaces(bare);
-  if (!part_of_rocm) return candidates.Take();
+  if (!part_of_rocm) return candidates.distinct();
   const std::vector<std::string> folders = RocmFolders();
   for (const std::string& folder : folders)
     candidates.AddFolder(folder, versioned);
   for (const std::string& folder : folders) {
     if (candidates.empty()) candidates.AddFolder(folder, bare);
   }
-  return candidates.Take();
+  return candidates.distinct();
+}
+
+Paths EveryPathOfLibrary(std::span<const std::string_view> names,
+                         bool part_of_rocm) {
+  Names all(names.begin(), names.end());
+  std::erase_if(all, IsDll);
+  Candidates candidates;
+  candidates.AddLoaderPlaces(all);
+  for (const std::string& folder : part_of_rocm ? RocmFolders() : Paths())
+    candidates.AddFolder(folder, all);
+  return candidates.every_path();
 }
 
 }  // namespace gputwin::posix
