@@ -79,9 +79,10 @@ void ScanBytes(const FoundFile& file, std::string_view bytes, bool is_on_disk,
   if (!IsWheel(bytes)) {
     if (file.is_from_folder && !IsBinary(bytes.substr(0, kHeadSize))) return;
     ScannedFile scanned = Scanned(file.path, {}, ScanBinary(bytes));
-    if (is_on_disk)
+    if (is_on_disk) {
       scanned.binary.dependencies =
           ReadDependencies(bytes).value_or(Dependencies());
+    }
     return visit(std::move(scanned));
   }
   bool has_binaries = false;

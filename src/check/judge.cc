@@ -35,40 +35,30 @@ std::string RealProcessorOf(const GpuGroup& group) {
                                     : group.renamed_from;
 }
 
-std::optional<Obstacle> UnsuitableOverride(const GpuGroup& group) {
+std::optional<Verdict> UnsuitableOverride(const GpuGroup& group) {
   if (group.renamed_from.empty()) return std::nullopt;
   const OverrideFit fit = FitOfOverride(group.renamed_from, group.gpu.target);
   if (fit == OverrideFit::kCompatible) return std::nullopt;
   const bool may_run = fit == OverrideFit::kNotAssured;
   const std::string flag = "--offload-arch=" + group.renamed_from;
-  return Obstacle{
-      may_run ? Outcome::kUnknown : Outcome::kDoesNotRun, Reason::kOverride,
-      Cat("an override loads code for ", group.gpu.target, ", which ",
-          may_run ? "is not assured to run" : "cannot run", " on a ",
-          group.renamed_from),
-      "remove the override, and compile with " + flag, flag};
+  return Verdict{
+      .outcome = may_run ? Outcome::kUnknown : Outcome::kDoesNotRun,
+      .reason = Reason::kOverride,
+      .explanation =
+          Cat("an override loads code for ", group.gpu.target, ", which ",
+              may_run ? "is not assured to run" : "cannot run", " on a ",
+              group.renamed_from),
+      .flag = flag,
+      .fix = "remove the override, and compile with " + flag};
 }
 
-std::optional<Obstacle> FirstObstacle(const Binary& binary,
-                                      const Judgement& judgement) {
+std::optional<Verdict> FirstObstacle(const Binary& binary,
+                                     const Judgement& judgement) {
   const GpuTarget& gpu = judgement.group->gpu;
   if (gpu.vendor == Vendor::kNvidia)
     return OldCudaDriver(binary, gpu.cuda_driver_version);
   if (auto obstacle = OldHipRuntime(binary, judgement)) return obstacle;
   return UnsuitableOverride(*judgement.group);
-}
-
-Verdict OverallVerdict(const Binary& binary, const Judgement& judgement) {
-  const Verdict& code = judgement.code_verdict;
-  const std::optional<Obstacle> obstacle =
-      code.Runs() ? FirstObstacle(binary, judgement) : std::nullopt;
-  if (!obstacle) return code;
-  return {.outcome = obstacle->outcome,
-          .reason = obstacle->reason,
-          .units = code.units,
-          .explanation = obstacle->explanation,
-          .flag = obstacle->flag,
-          .fix = obstacle->fix};
 }
 
 }  // namespace
@@ -81,14 +71,17 @@ std::vector<Judgement> JudgeBinary(const Binary& binary,
   for (const GpuGroup& group : machine.groups) {
     if (has_own_gpu && !has_code_of(group.gpu.vendor)) continue;
     Judgement judgement{&machine, &group, JudgeCode(binary.units, group.gpu)};
-    judgement.verdict = OverallVerdict(binary, judgement);
+    const Verdict& code = judgement.code_verdict;
+    judgement.verdict =
+        code.Runs() ? FirstObstacle(binary, judgement).value_or(code) : code;
+    judgement.verdict.units = code.units;
     judgements.push_back(std::move(judgement));
   }
   return judgements;
 }
 
-std::optional<Obstacle> OldCudaDriver(const Binary& binary,
-                                      std::optional<uint64_t> driver_version) {
+std::optional<Verdict> OldCudaDriver(const Binary& binary,
+                                     std::optional<uint64_t> driver_version) {
   const bool uses_runtime = std::ranges::any_of(
       binary.dependencies.needed, [](const std::string& library) {
         return library.starts_with(kCudaRuntimeFileStem);
@@ -96,16 +89,17 @@ std::optional<Obstacle> OldCudaDriver(const Binary& binary,
   if (!driver_version || !uses_runtime) return std::nullopt;
   const uint64_t supported = *driver_version / 1000;
   if (CudaToolkitOf(binary) <= supported) return std::nullopt;
-  return Obstacle{
-      Outcome::kDoesNotRun, Reason::kCudaDriverTooOld,
-      Cat("it needs CUDA ", CudaToolkitOf(binary),
-          ", but the driver is for CUDA ",
-          CudaVersionName(static_cast<int>(*driver_version))),
-      Cat("update NVIDIA's driver, or build with CUDA ", supported)};
+  return Verdict{
+      .outcome = Outcome::kDoesNotRun,
+      .reason = Reason::kCudaDriverTooOld,
+      .explanation = Cat("it needs CUDA ", CudaToolkitOf(binary),
+                         ", but the driver is for CUDA ",
+                         CudaVersionName(static_cast<int>(*driver_version))),
+      .fix = Cat("update NVIDIA's driver, or build with CUDA ", supported)};
 }
 
-std::optional<Obstacle> OldHipRuntime(const Binary& binary,
-                                      const Judgement& judgement) {
+std::optional<Verdict> OldHipRuntime(const Binary& binary,
+                                     const Judgement& judgement) {
   const std::optional<std::string>& hip = judgement.machine->hip_version;
   const auto is_new = [](const Code& c) { return c.code_object_version >= 6; };
   if (!hip || VersionIn(*hip) >= Version{6, 2} ||
@@ -116,10 +110,12 @@ std::optional<Obstacle> OldHipRuntime(const Binary& binary,
   const std::string flag =
       Cat("--offload-arch=", RealProcessorOf(*judgement.group),
           " -mcode-object-version=", VersionIn(*hip) >= Version{6} ? 5 : 4);
-  return Obstacle{
-      Outcome::kDoesNotRun, Reason::kCodeObjectVersion,
-      Cat("it has code object v6, which HIP ", *hip, " likely predates"),
-      "update ROCm, or compile with " + flag, flag};
+  return Verdict{.outcome = Outcome::kDoesNotRun,
+                 .reason = Reason::kCodeObjectVersion,
+                 .explanation = Cat("it has code object v6, which HIP ", *hip,
+                                    " likely predates"),
+                 .flag = flag,
+                 .fix = "update ROCm, or compile with " + flag};
 }
 
 }  // namespace gputwin

@@ -15,15 +15,6 @@
 
 namespace gputwin {
 
-// Why code that suits a GPU's target still fails there, or may fail.
-struct Obstacle {
-  Outcome outcome;
-  Reason reason;
-  std::string explanation;
-  std::string fix;
-  std::string flag;  // For the compiler, if one helps.
-};
-
 // One binary on one group of GPUs.
 struct Judgement {
   const MachineProfile* machine;
@@ -40,15 +31,16 @@ struct Judgement {
 std::vector<Judgement> JudgeBinary(const Binary& binary,
                                    const MachineProfile& machine);
 
-// Set if the file needs a libcudart of a later major version than the driver
-// supports. `driver_version` is in the form of cuDriverGetVersion.
-std::optional<Obstacle> OldCudaDriver(const Binary& binary,
-                                      std::optional<uint64_t> driver_version);
+// A verdict against it if the file needs a libcudart of a later major version
+// than the driver supports. `driver_version` is in the form of
+// cuDriverGetVersion.
+std::optional<Verdict> OldCudaDriver(const Binary& binary,
+                                     std::optional<uint64_t> driver_version);
 
-// Set if the chosen code is of version 6, and the file loads the machine's HIP
-// runtime, which is older than 6.2.
-std::optional<Obstacle> OldHipRuntime(const Binary& binary,
-                                      const Judgement& judgement);
+// A verdict against it if the chosen code is of version 6, and the file loads
+// the machine's HIP runtime, which is older than 6.2.
+std::optional<Verdict> OldHipRuntime(const Binary& binary,
+                                     const Judgement& judgement);
 
 }  // namespace gputwin
 

@@ -108,17 +108,18 @@ std::string_view ContainerFlags(Vendor vendor) {
 
 DOCTOR_RULE(WslNoGpu, .code = FindingCode("wsl-no-gpu"), .stage = kAccess,
             .explains = kNodeWithheld) {
-  if (!exam.InWsl()) return {};
+  if (!exam.InWsl()) return;
   std::vector<std::string> evidence;
   for (const std::string path : {"/dev/dxg", "/usr/lib/wsl/lib/libdxcore.so"}) {
     if (exam.Exists(path) == false) evidence.push_back(path + ": absent");
   }
-  if (evidence.empty() || std::ranges::any_of(exam.gpus(), IsUsable)) return {};
-  return {{Subject(), "Windows passes no GPU to WSL", evidence,
-           exam.InContainer() ? "start the container with --device=/dev/dxg -v "
-                                "/usr/lib/wsl:/usr/lib/wsl"
-                              : "install the GPU's driver in Windows, then run "
-                                "'wsl --update' and 'wsl --shutdown' there"}};
+  if (evidence.empty() || std::ranges::any_of(exam.gpus(), IsUsable)) return;
+  reports.push_back({Subject(), "Windows passes no GPU to WSL", evidence,
+                     exam.InContainer()
+                         ? "start the container with --device=/dev/dxg -v "
+                           "/usr/lib/wsl:/usr/lib/wsl"
+                         : "install the GPU's driver in Windows, then run "
+                           "'wsl --update' and 'wsl --shutdown' there"});
 }
 
 DOCTOR_RULE(KfdNodeUnreadable, .code = code::kKfdNodeUnreadable,
@@ -141,20 +142,18 @@ DOCTOR_RULE(KfdNodeUnreadable, .code = code::kKfdNodeUnreadable,
               report.evidence, "let this process read /sys/class/kfd",
               std::max(report.severity, Severity::kWarning)};
   }
-  if (report.evidence.empty()) return {};
+  if (report.evidence.empty()) return;
   // The unreadable nodes belong to the GPUs on the bus that have no KFD node.
-  Reports reports;
   for (const Device* gpu : exam.GpusOf(Vendor::kAmd)) {
     if (!gpu->facts.Get(fact::kKfdNode))
       reports.emplace_back(report).subject = *gpu;
   }
-  return reports.empty() ? Reports{report} : reports;
+  if (reports.empty()) reports.push_back(std::move(report));
 }
 
 DOCTOR_RULE(ContainerNoDevices, .code = FindingCode("container-no-devices"),
             .stage = kAccess, .symptom = kNodeWithheld) {
-  Reports reports;
-  if (!exam.InContainer()) return reports;
+  if (!exam.InContainer()) return;
   for (const BadNode& node : NodesFailingWith(exam, "ENOENT")) {
     const Vendor vendor = *node.subject.vendor;
     reports.push_back(
@@ -165,12 +164,10 @@ DOCTOR_RULE(ContainerNoDevices, .code = FindingCode("container-no-devices"),
              "; in an image build, name the targets with --fallback"),
          SeverityOfWithheld(exam, vendor)});
   }
-  return reports;
 }
 
 DOCTOR_RULE(CgroupDenied, .code = FindingCode("cgroup-denied"),
             .stage = kAccess, .symptom = kNodeWithheld) {
-  Reports reports;
   for (const BadNode& node : NodesFailingWith(exam, "EPERM")) {
     reports.push_back(
         {node.subject,
@@ -182,13 +179,11 @@ DOCTOR_RULE(CgroupDenied, .code = FindingCode("cgroup-denied"),
                "from doing this again, name the nodes with --device",
          SeverityOfWithheld(exam, *node.subject.vendor)});
   }
-  return reports;
 }
 
 DOCTOR_RULE(ContainerGroup, .code = FindingCode("container-group"),
             .stage = kAccess, .explains = kNodeMissing) {
-  Reports reports;
-  if (!exam.InContainer()) return reports;
+  if (!exam.InContainer()) return;
   for (const BadNode& node : NodesFailingWith(exam, "EACCES")) {
     const Denial denial = DescribeDenial(exam, node);
     const std::string id = denial.group_id
@@ -200,13 +195,11 @@ DOCTOR_RULE(ContainerGroup, .code = FindingCode("container-group"),
                        Cat("start the container with --group-add ", id,
                            " (rootless Podman: --group-add keep-groups)")});
   }
-  return reports;
 }
 
 DOCTOR_RULE(NodeDenied, .code = code::kNodeDenied, .stage = kAccess,
             .explains = kNodeMissing) {
-  Reports reports;
-  if (exam.InContainer()) return reports;
+  if (exam.InContainer()) return;
   for (const BadNode& node : NodesFailingWith(exam, "EACCES")) {
     const Denial denial = DescribeDenial(exam, node);
     std::string fix = Cat("sudo usermod -aG \"$(stat -c %G ", node.path,
@@ -226,13 +219,11 @@ DOCTOR_RULE(NodeDenied, .code = code::kNodeDenied, .stage = kAccess,
                        {denial.evidence},
                        fix});
   }
-  return reports;
 }
 
 DOCTOR_RULE(NodeMissing, .code = FindingCode("node-missing"), .stage = kAccess,
             .symptom = kNodeMissing) {
-  Reports reports;
-  if (exam.InContainer()) return reports;
+  if (exam.InContainer()) return;
   for (const BadNode& node : NodesFailingWith(exam, "ENOENT")) {
     const bool nvidia = node.subject.vendor == Vendor::kNvidia;
     // NVIDIA's nodes are made on first use, so they count only once that
@@ -248,7 +239,6 @@ DOCTOR_RULE(NodeMissing, .code = FindingCode("node-missing"), .stage = kAccess,
          {node.Evidence()},
          nvidia ? "sudo nvidia-modprobe -c 0" : "sudo udevadm trigger"});
   }
-  return reports;
 }
 
 }  // namespace

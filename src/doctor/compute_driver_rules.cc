@@ -26,9 +26,7 @@ constexpr std::string_view kLetReadKfd = "let this process read /sys/class/kfd";
 
 DOCTOR_RULE(KfdAbsent, .code = code::kKfdAbsent, .stage = kKernel,
             .explains = kNoComputeDriver) {
-  Reports reports;
-  if (exam.Source(source::kKfd).state != ProbeResult::State::kAbsent)
-    return reports;
+  if (exam.Source(source::kKfd).state != ProbeResult::State::kAbsent) return;
   for (const Device* gpu : exam.GpusOf(Vendor::kAmd)) {
     if (gpu->facts.Get(fact::kKernelDriver) != "amdgpu") continue;
     reports.push_back(
@@ -37,12 +35,10 @@ DOCTOR_RULE(KfdAbsent, .code = code::kKfdAbsent, .stage = kKernel,
          {Evidence(exam.Source(source::kKfd).findings.front())},
          exam.OnHost("boot a kernel that is built with CONFIG_HSA_AMD=y")});
   }
-  return reports;
 }
 
 DOCTOR_RULE(KfdUnsupportedGpu, .code = FindingCode("kfd-unsupported-gpu"),
             .stage = kKernel, .symptom = kNoComputeDriver) {
-  Reports reports;
   const std::string line = exam.KernelLogLine({"not supported in kfd"});
   for (const Device* gpu :
        line.empty() ? std::vector<const Device*>() : SkippedByKfd(exam)) {
@@ -53,12 +49,10 @@ DOCTOR_RULE(KfdUnsupportedGpu, .code = FindingCode("kfd-unsupported-gpu"),
          exam.OnHost("a new GPU needs a newer kernel; one before GCN 2 cannot "
                      "run ROCm, so use Vulkan or Mesa's OpenCL")});
   }
-  return reports;
 }
 
 DOCTOR_RULE(KfdSkippedGpu, .code = FindingCode("kfd-skipped-gpu"),
             .stage = kKernel, .symptom = kNoComputeDriver) {
-  Reports reports;
   const std::string line = exam.KernelLogLine({"PCI rejects atomics"});
   for (const Device* gpu : SkippedByKfd(exam)) {
     // gfx9 does without atomics.
@@ -76,7 +70,6 @@ DOCTOR_RULE(KfdSkippedGpu, .code = FindingCode("kfd-skipped-gpu"),
                                       : "",
                          "move the card to a slot that is wired to the CPU"))});
   }
-  return reports;
 }
 
 DOCTOR_RULE(KfdLocked, .code = FindingCode("kfd-locked"), .stage = kKernel,
@@ -84,16 +77,17 @@ DOCTOR_RULE(KfdLocked, .code = FindingCode("kfd-locked"), .stage = kKernel,
   // Opening the node is safe only because the runtime has just done the same.
   if (!exam.Failed(source::kHsa) ||
       exam.Source(source::kHsa).Find(code::kRuntimeError) == nullptr) {
-    return {};
+    return;
   }
   const absl::Status opened = exam.files().CheckOpen("/dev/kfd");
   if (OsErrorName(opened) != "EINVAL" && OsErrorName(opened) != "EAGAIN")
-    return {};
-  return {{Vendor::kAmd,
-           "KFD is likely locked by a suspend or a GPU reset; groups are not "
-           "the cause",
-           {Cat("opening /dev/kfd: ", opened.message())},
-           exam.OnHost("try again in a minute; if it stays, reboot")}};
+    return;
+  reports.push_back(
+      {Vendor::kAmd,
+       "KFD is likely locked by a suspend or a GPU reset; groups are not "
+       "the cause",
+       {Cat("opening /dev/kfd: ", opened.message())},
+       exam.OnHost("try again in a minute; if it stays, reboot")});
 }
 
 DOCTOR_RULE(NvidiaUvm, .code = FindingCode("nvidia-uvm"), .stage = kKernel,
@@ -103,34 +97,36 @@ DOCTOR_RULE(NvidiaUvm, .code = FindingCode("nvidia-uvm"), .stage = kKernel,
   const std::optional<bool> has_node = exam.Exists("/dev/nvidia-uvm");
   if (failure == nullptr || failure->subject != abi::cuda::kInit.name ||
       !has_node) {
-    return {};
+    return;
   }
   if (!*has_node) {
-    if (exam.InContainer()) return {};  // It was not passed in.
-    return {{Vendor::kNvidia,
-             "CUDA's unified memory module has no device node",
-             {Evidence(*failure), "/dev/nvidia-uvm: absent"},
-             "sudo nvidia-modprobe -u -c 0"}};
+    if (exam.InContainer()) return;  // It was not passed in.
+    reports.push_back({Vendor::kNvidia,
+                       "CUDA's unified memory module has no device node",
+                       {Evidence(*failure), "/dev/nvidia-uvm: absent"},
+                       "sudo nvidia-modprobe -u -c 0"});
+    return;
   }
-  if (absl::IsPermissionDenied(AccessTo(exam, "/dev/nvidia-uvm"))) return {};
-  return {{Vendor::kNvidia,
-           "CUDA's unified memory module is likely stuck, as happens after a "
-           "suspend",
-           {Evidence(*failure), "/dev/nvidia-uvm: present"},
-           exam.OnHost("stop all GPU programs, then: sudo modprobe -r "
-                       "nvidia_uvm && sudo modprobe nvidia_uvm")}};
+  if (absl::IsPermissionDenied(AccessTo(exam, "/dev/nvidia-uvm"))) return;
+  reports.push_back(
+      {Vendor::kNvidia,
+       "CUDA's unified memory module is likely stuck, as happens after a "
+       "suspend",
+       {Evidence(*failure), "/dev/nvidia-uvm: present"},
+       exam.OnHost("stop all GPU programs, then: sudo modprobe -r "
+                   "nvidia_uvm && sudo modprobe nvidia_uvm")});
 }
 
 DOCTOR_RULE(FabricNotReady, .code = FindingCode("fabric-not-ready"),
             .stage = kKernel, .explains = kNodeWithheld) {
   const Finding* failure =
       exam.CallThatReturned(source::kCuda, abi::cuda::kSystemNotReady);
-  if (failure == nullptr) return {};
+  if (failure == nullptr) return;
   const std::optional<uint64_t> switches =
       exam.Source(source::kPci).system.Get(fact::kNvswitches);
   const std::optional<std::string> version =
       exam.inventory().platform.Get(fact::kNvidiaDriver);
-  return {
+  reports.push_back(
       {Vendor::kNvidia,
        Cat("NVIDIA's Fabric Manager is ", switches ? "" : "likely ",
            "not running"),
@@ -139,33 +135,25 @@ DOCTOR_RULE(FabricNotReady, .code = FindingCode("fabric-not-ready"),
        exam.OnHost(
            Cat("install nvidia-fabricmanager of exactly the driver's version",
                version ? Cat(" (", *version, ")") : "",
-               ", then: sudo systemctl enable --now nvidia-fabricmanager"))}};
+               ", then: sudo systemctl enable --now nvidia-fabricmanager"))});
 }
 
-DOCTOR_RULE(KfdUnreadable, .code = code::kKfdUnreadable, .stage = kKernel,
-            .explains = kNodeWithheld) {
-  return RelayFindings(exam, rule, kLetReadKfd);
-}
+DOCTOR_RELAY(KfdUnreadable, .code = code::kKfdUnreadable, .stage = kKernel,
+             .explains = kNodeWithheld, .relayed_fix = kLetReadKfd);
 
-DOCTOR_RULE(KfdNodeMalformed, .code = code::kKfdNodeMalformed, .stage = kKernel,
-            .explains = kNodeWithheld, .is_about_one_kfd_node = true) {
-  return RelayFindings(exam, rule, kReportBug);
-}
+DOCTOR_RELAY(KfdNodeMalformed, .code = code::kKfdNodeMalformed,
+             .stage = kKernel, .explains = kNodeWithheld,
+             .is_about_one_kfd_node = true, .relayed_fix = kReportBug);
 
-DOCTOR_RULE(KfdNodeUnnamed, .code = code::kKfdNodeUnnamed, .stage = kKernel,
-            .is_about_one_kfd_node = true) {
-  return RelayFindings(exam, rule,
-                       "use Linux 5.15 or later, which names each GPU");
-}
+DOCTOR_RELAY(KfdNodeUnnamed, .code = code::kKfdNodeUnnamed, .stage = kKernel,
+             .is_about_one_kfd_node = true,
+             .relayed_fix = "use Linux 5.15 or later, which names each GPU");
 
-DOCTOR_RULE(KfdFileUnreadable, .code = code::kKfdFileUnreadable,
-            .stage = kKernel) {
-  return RelayFindings(exam, rule, kLetReadKfd);
-}
+DOCTOR_RELAY(KfdFileUnreadable, .code = code::kKfdFileUnreadable,
+             .stage = kKernel, .relayed_fix = kLetReadKfd);
 
-DOCTOR_RULE(PciUnreadable, .code = code::kPciUnreadable, .stage = kKernel) {
-  return RelayFindings(exam, rule, "let this process read /sys/bus/pci");
-}
+DOCTOR_RELAY(PciUnreadable, .code = code::kPciUnreadable, .stage = kKernel,
+             .relayed_fix = "let this process read /sys/bus/pci");
 
 }  // namespace
 }  // namespace gputwin::doctor

@@ -11,11 +11,10 @@ namespace {
 
 constexpr Chapter kChapter = Chapter::kDeviceCode;
 
-Reports FailuresWithReason(const Examination& exam,
-                           std::initializer_list<Reason> reasons,
-                           std::string_view summary,
-                           Severity severity = Severity::kError) {
-  Reports reports;
+void ReportFailures(const Examination& exam, Reports& reports,
+                    std::initializer_list<Reason> reasons,
+                    std::string_view summary,
+                    Severity severity = Severity::kError) {
   for (const JudgedGpu& judged : exam.judged_gpus()) {
     if (judged.code().Runs() ||
         std::ranges::count(reasons, judged.code().reason) == 0) {
@@ -28,12 +27,10 @@ Reports FailuresWithReason(const Examination& exam,
          judged.code().fix.empty() ? "run it to find out" : judged.code().fix,
          severity});
   }
-  return reports;
 }
 
 DOCTOR_RULE(ToolkitDroppedGpu, .code = FindingCode("toolkit-dropped-gpu"),
             .stage = kBinary, .explains = kNoCode) {
-  Reports reports;
   for (const JudgedGpu& judged : exam.judged_gpus()) {
     const absl::StatusOr<NvidiaTarget> target =
         ParseNvidiaTarget(judged.gpu.target());
@@ -51,12 +48,10 @@ DOCTOR_RULE(ToolkitDroppedGpu, .code = FindingCode("toolkit-dropped-gpu"),
          {judged.Evidence()},
          Cat("build with CUDA ", last, " and ", judged.code().flag)});
   }
-  return reports;
 }
 
 DOCTOR_RULE(NoCodeForGpu, .code = FindingCode("no-code-for-gpu"),
             .stage = kBinary, .symptom = kNoCode) {
-  Reports reports;
   for (const JudgedGpu& judged : exam.judged_gpus()) {
     const Reason reason = judged.code().reason;
     if (judged.code().Runs() ||
@@ -82,30 +77,27 @@ DOCTOR_RULE(NoCodeForGpu, .code = FindingCode("no-code-for-gpu"),
          fix,
          is_spare ? Severity::kWarning : Severity::kError});
   }
-  return reports;
 }
 
 DOCTOR_RULE(FeatureMismatch, .code = FindingCode("feature-mismatch"),
             .stage = kBinary) {
-  return FailuresWithReason(
-      exam, {Reason::kFeatureMismatch},
-      " demands another xnack or sramecc setting than the GPU has");
+  ReportFailures(exam, reports, {Reason::kFeatureMismatch},
+                 " demands another xnack or sramecc setting than the GPU has");
 }
 
 DOCTOR_RULE(PtxTooNew, .code = FindingCode("ptx-too-new"), .stage = kBinary,
             .symptom = kNoCode) {
-  return FailuresWithReason(
-      exam, {Reason::kPtxTooNew},
+  ReportFailures(
+      exam, reports, {Reason::kPtxTooNew},
       " has only PTX for this GPU, and the driver is too old for it");
 }
 
 DOCTOR_RULE(CodeObjectTooNew, .code = FindingCode("code-object-too-new"),
             .stage = kBinary) {
-  Reports reports = FailuresWithReason(
-      exam, {Reason::kCodeObjectVersion},
-      " has a code object version that the runtime does not load");
+  ReportFailures(exam, reports, {Reason::kCodeObjectVersion},
+                 " has a code object version that the runtime does not load");
   for (const JudgedGpu& judged : exam.judged_gpus()) {
-    const std::optional<Obstacle> obstacle =
+    const std::optional<Verdict> obstacle =
         OldHipRuntime(judged.binary, judged.judgement);
     if (!obstacle) continue;
     reports.push_back(
@@ -115,13 +107,12 @@ DOCTOR_RULE(CodeObjectTooNew, .code = FindingCode("code-object-too-new"),
          {"hipRuntimeGetVersion: " + *judged.judgement.machine->hip_version},
          obstacle->fix});
   }
-  return reports;
 }
 
 DOCTOR_RULE(BinaryUnknown, .code = FindingCode("binary-unknown"),
             .stage = kBinary, .note_breaks_chain = true) {
-  return FailuresWithReason(
-      exam,
+  ReportFailures(
+      exam, reports,
       {Reason::kFeatureUnknown, Reason::kUnknownGpu, Reason::kUnknownCode},
       " may or may not run on this GPU", Severity::kNote);
 }

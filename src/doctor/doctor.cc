@@ -25,7 +25,7 @@ struct Item {
 std::vector<Item> RunRules(const Examination& exam) {
   std::vector<Item> items;
   for (const Rule* rule : doctor::Rules()) {
-    for (Report& report : rule->check(exam, *rule)) {
+    for (Report& report : ReportsOf(*rule, exam)) {
       std::erase(report.evidence, "");
       // Images and clusters install every vendor's software on every machine.
       const std::optional<Vendor> vendor = report.subject.vendor;

@@ -35,36 +35,37 @@ DOCTOR_RULE(VisibilityConflict, .code = FindingCode("visibility-conflict"),
                                 RocmOf(exam))
            .bad_entry) {
     const Filter& hip = filters[1];
-    return {{Vendor::kAmd,
-             Cat(hip.variable->first,
-                 " counts from 0 among the GPUs that ROCR_VISIBLE_DEVICES "
-                 "leaves, which are ",
-                 hip.choices),
-             {SettingOf(*filters[0].variable), SettingOf(*hip.variable)},
-             hip.selection.indices.empty() ? CommandsToUnhide(exam, hip)
-                                           : CommandsToRepair(exam, hip),
-             hip.selection.indices.empty() ? Severity::kError
-                                           : Severity::kWarning}};
+    reports.push_back(
+        {Vendor::kAmd,
+         Cat(hip.variable->first,
+             " counts from 0 among the GPUs that ROCR_VISIBLE_DEVICES "
+             "leaves, which are ",
+             hip.choices),
+         {SettingOf(*filters[0].variable), SettingOf(*hip.variable)},
+         hip.selection.indices.empty() ? CommandsToUnhide(exam, hip)
+                                       : CommandsToRepair(exam, hip),
+         hip.selection.indices.empty() ? Severity::kError
+                                       : Severity::kWarning});
+    return;
   }
   const Variable* hip = FindVariable(exam, "HIP_VISIBLE_DEVICES");
   const Variable* cuda = FindVariable(exam, "CUDA_VISIBLE_DEVICES");
   if (uuids.empty() || hip == nullptr || cuda == nullptr ||
       hip->second == cuda->second || !exam.GpusOf(Vendor::kNvidia).empty()) {
-    return {};
+    return;
   }
-  return {
+  reports.push_back(
       {Vendor::kAmd,
        "two variables name different GPUs, and HIP obeys only one",
        {SettingOf(*hip), SettingOf(*cuda)},
        visibility::HipVariable(exam.inventory().variables, RocmOf(exam)) == hip
            ? "unset CUDA_VISIBLE_DEVICES"
            : "unset HIP_VISIBLE_DEVICES",
-       Severity::kWarning}};
+       Severity::kWarning});
 }
 
 DOCTOR_RULE(VisibilityMalformed, .code = FindingCode("visibility-malformed"),
             .stage = kEnvironment, .symptom = kMalformedVariable) {
-  Reports reports;
   for (const Filter& filter : VisibilityFilters(exam)) {
     const auto& [indices, bad_entry, fatal] = filter.selection;
     // These are the usual ways to end a list or to ask for no GPU.
@@ -91,13 +92,11 @@ DOCTOR_RULE(VisibilityMalformed, .code = FindingCode("visibility-malformed"),
          {SettingOf(*order)},
          "export CUDA_DEVICE_ORDER=PCI_BUS_ID"});
   }
-  return reports;
 }
 
 DOCTOR_RULE(OverrideMalformed, .code = code::kOverrideMalformed,
             .stage = kEnvironment, .explains = kAllHidden) {
-  Reports reports;
-  if (exam.GpusOf(Vendor::kAmd).empty()) return reports;
+  if (exam.GpusOf(Vendor::kAmd).empty()) return;
   for (const auto& [name, value] : exam.inventory().variables) {
     if (!name.starts_with(kOverrideVariable)) continue;
     const std::optional<std::string> processor =
@@ -113,12 +112,10 @@ DOCTOR_RULE(OverrideMalformed, .code = code::kOverrideMalformed,
                        {Cat(name, "=", ShellWord(value))},
                        CommandsToRepairOverride(exam, name, value)});
   }
-  return reports;
 }
 
 DOCTOR_RULE(AllHidden, .code = FindingCode("all-hidden"), .stage = kEnvironment,
             .symptom = kAllHidden) {
-  Reports reports;
   for (const Filter& filter : VisibilityFilters(exam)) {
     const bool some_visible =
         std::ranges::any_of(exam.GpusOf(filter.vendor), [](const Device* gpu) {
@@ -137,13 +134,11 @@ DOCTOR_RULE(AllHidden, .code = FindingCode("all-hidden"), .stage = kEnvironment,
              ? Severity::kNote
              : Severity::kError});
   }
-  return reports;
 }
 
 DOCTOR_RULE(OverrideHitsOtherGpu,
             .code = FindingCode("override-hits-other-gpu"),
             .stage = kEnvironment, .explains = kWrongOverride) {
-  Reports reports;
   const std::vector<const Device*> gpus = exam.GpusOf(Vendor::kAmd);
   for (const Renamed& victim : RenamedGpus(exam)) {
     const auto meant = std::ranges::find_if(gpus, [&](const Device* gpu) {
@@ -162,12 +157,10 @@ DOCTOR_RULE(OverrideHitsOtherGpu,
                        {OverrideEvidence(exam)},
                        CommandsToUndoOverride(exam, *victim.gpu)});
   }
-  return reports;
 }
 
 DOCTOR_RULE(OverrideIncompatible, .code = FindingCode("override-incompatible"),
             .stage = kEnvironment, .symptom = kWrongOverride) {
-  Reports reports;
   for (const auto& [gpu, claimed, fit] : RenamedGpus(exam)) {
     if (fit == OverrideFit::kCompatible) continue;
     const bool hopeless = fit == OverrideFit::kIncompatible;
@@ -180,12 +173,10 @@ DOCTOR_RULE(OverrideIncompatible, .code = FindingCode("override-incompatible"),
          CommandsToUndoOverride(exam, *gpu),
          hopeless ? Severity::kError : Severity::kWarning});
   }
-  return reports;
 }
 
 DOCTOR_RULE(IntegratedFirst, .code = FindingCode("integrated-first"),
             .stage = kEnvironment) {
-  Reports reports;
   for (const Vendor vendor : {Vendor::kAmd, Vendor::kIntel}) {
     const std::vector<const Device*> gpus = exam.GpusOf(vendor);
     const auto first = std::ranges::find_if(gpus, [](const Device* gpu) {
@@ -216,7 +207,6 @@ DOCTOR_RULE(IntegratedFirst, .code = FindingCode("integrated-first"),
                                 : Cat("export ZE_AFFINITY_MASK=", index),
          Severity::kNote});
   }
-  return reports;
 }
 
 }  // namespace

@@ -82,10 +82,8 @@ std::string Blacklisting(const Examination& exam, const std::string& module) {
 
 DOCTOR_RULE(Nomodeset, .code = FindingCode("nomodeset"), .stage = kKernel,
             .explains = kSuspectedDriverFault) {
-  Reports reports;
   const std::string command_line = exam.ReadTrimmed("/proc/cmdline");
-  if (std::ranges::count(Split(command_line, " "), "nomodeset") == 0)
-    return reports;
+  if (std::ranges::count(Split(command_line, " "), "nomodeset") == 0) return;
   for (const Device& gpu : exam.gpus()) {
     if (!IsUnbound(gpu) || gpu.vendor == Vendor::kNvidia) continue;
     reports.push_back({gpu,
@@ -95,12 +93,10 @@ DOCTOR_RULE(Nomodeset, .code = FindingCode("nomodeset"), .stage = kKernel,
                        exam.OnHost("remove nomodeset from /etc/default/grub, "
                                    "run 'sudo update-grub' and reboot")});
   }
-  return reports;
 }
 
 DOCTOR_RULE(DriverBlacklisted, .code = FindingCode("driver-blacklisted"),
             .stage = kKernel, .explains = kSuspectedDriverFault) {
-  Reports reports;
   for (const Device& gpu : exam.gpus()) {
     if (!IsUnbound(gpu) || IsLoaded(exam, gpu) == true) continue;
     const std::string module = ModuleOf(gpu);
@@ -114,12 +110,10 @@ DOCTOR_RULE(DriverBlacklisted, .code = FindingCode("driver-blacklisted"),
                          "' loads it now; for good, remove that entry, ",
                          kRebuildInitramfs))});
   }
-  return reports;
 }
 
 DOCTOR_RULE(DriverUnsigned, .code = FindingCode("driver-unsigned"),
             .stage = kKernel, .symptom = kSuspectedDriverFault) {
-  Reports reports;
   const std::string enforce = "/sys/module/module/parameters/sig_enforce";
   const std::string lockdown =
       exam.ReadTrimmed("/sys/kernel/security/lockdown");
@@ -144,15 +138,13 @@ DOCTOR_RULE(DriverUnsigned, .code = FindingCode("driver-unsigned"),
                  "' says that the key was rejected, run "
                  "'sudo mokutil --import /var/lib/dkms/mok.pub' and reboot"))});
   }
-  return reports;
 }
 
 DOCTOR_RULE(KernelTooOld, .code = FindingCode("kernel-too-old"),
             .stage = kKernel, .symptom = kSuspectedDriverFault) {
-  Reports reports;
   const Facts& platform = exam.inventory().platform;
   const std::optional<std::string> kernel = platform.Get(fact::kKernel);
-  if (!kernel || platform.Get(fact::kAmdgpuDriver)) return reports;
+  if (!kernel || platform.Get(fact::kAmdgpuDriver)) return;
   for (const Device& gpu : exam.gpus()) {
     const auto* first = std::ranges::find(
         kFirstKernel, gpu.target(),
@@ -172,12 +164,10 @@ DOCTOR_RULE(KernelTooOld, .code = FindingCode("kernel-too-old"),
                        exam.OnHost("install a newer kernel, or AMD's "
                                    "amdgpu-dkms package, and reboot")});
   }
-  return reports;
 }
 
 DOCTOR_RULE(FirmwareMissing, .code = FindingCode("firmware-missing"),
             .stage = kKernel, .symptom = kSuspectedDriverFault) {
-  Reports reports;
   for (const Device& gpu : exam.gpus()) {
     if (!IsUnbound(gpu)) continue;
     const std::string line =
@@ -189,15 +179,13 @@ DOCTOR_RULE(FirmwareMissing, .code = FindingCode("firmware-missing"),
                        exam.OnHost(Cat("update the linux-firmware package, ",
                                        kRebuildInitramfs))});
   }
-  return reports;
 }
 
 DOCTOR_RULE(NvidiaModuleFlavour, .code = FindingCode("nvidia-module-flavour"),
             .stage = kKernel, .explains = kNoDriver) {
-  Reports reports;
   const std::optional<bool> open =
       exam.inventory().platform.Get(fact::kNvidiaOpenModule);
-  if (!open) return reports;
+  if (!open) return;
   const std::vector<const Device*> gpus = exam.GpusOf(Vendor::kNvidia);
   const bool other_module_fails = std::ranges::any_of(
       gpus, [&](const Device* gpu) { return ModuleRefuses(!*open, *gpu); });
@@ -221,12 +209,10 @@ DOCTOR_RULE(NvidiaModuleFlavour, .code = FindingCode("nvidia-module-flavour"),
                              : "open module (the nvidia-open package)",
                        " and reboot"))});
   }
-  return reports;
 }
 
 DOCTOR_RULE(DriverNotLoaded, .code = FindingCode("driver-not-loaded"),
             .stage = kKernel, .symptom = kNoDriver) {
-  Reports reports;
   for (const Device& gpu : exam.gpus()) {
     if (!IsUnbound(gpu) || IsLoaded(exam, gpu) == true) continue;
     const std::string module = ModuleOf(gpu);
@@ -240,12 +226,10 @@ DOCTOR_RULE(DriverNotLoaded, .code = FindingCode("driver-not-loaded"),
                          "; if that fails, install the driver for this kernel "
                          "('dkms status' shows what is built)"))});
   }
-  return reports;
 }
 
 DOCTOR_RULE(DriverProbeFailed, .code = FindingCode("driver-probe-failed"),
             .stage = kKernel, .symptom = kNoDriver) {
-  Reports reports;
   for (const Device& gpu : exam.gpus()) {
     if (!IsUnbound(gpu) || IsLoaded(exam, gpu) != true) continue;
     reports.push_back(
@@ -259,12 +243,10 @@ DOCTOR_RULE(DriverProbeFailed, .code = FindingCode("driver-probe-failed"),
                          "', update the linux-firmware package, ",
                          kRebuildInitramfs))});
   }
-  return reports;
 }
 
 DOCTOR_RULE(WrongDriver, .code = FindingCode("wrong-driver"), .stage = kKernel,
             .explains = kNoComputeDriver) {
-  Reports reports;
   for (const Device& gpu : exam.gpus()) {
     const std::string driver = gpu.facts.Get(fact::kKernelDriver).value_or("");
     const std::vector<std::string> evidence = {
@@ -290,7 +272,6 @@ DOCTOR_RULE(WrongDriver, .code = FindingCode("wrong-driver"), .stage = kKernel,
                        "kernel's options and reboot")});
     }
   }
-  return reports;
 }
 
 }  // namespace

@@ -12,22 +12,20 @@ DOCTOR_RULE(CudaNoDevice, .code = FindingCode("cuda-no-device"),
             .stage = kLibrary, .symptom = kUnexplainedFailure) {
   const Finding* failure =
       exam.CallThatReturned(source::kCuda, abi::cuda::kNoDevice);
-  if (failure == nullptr || exam.GpusOf(Vendor::kNvidia).empty()) return {};
-  return {{Vendor::kNvidia,
-           "CUDA finds no GPU",
-           {Evidence(*failure), exam.KernelLogLine({"NVRM", "fail"})},
-           exam.OnHost("'sudo dmesg | grep NVRM' gives the driver's reason; in "
-                       "MIG mode, create an instance")}};
+  if (failure == nullptr || exam.GpusOf(Vendor::kNvidia).empty()) return;
+  reports.push_back(
+      {Vendor::kNvidia,
+       "CUDA finds no GPU",
+       {Evidence(*failure), exam.KernelLogLine({"NVRM", "fail"})},
+       exam.OnHost("'sudo dmesg | grep NVRM' gives the driver's reason; in "
+                   "MIG mode, create an instance")});
 }
 
-DOCTOR_RULE(RuntimeError, .code = code::kRuntimeError, .stage = kLibrary,
-            .symptom = kUnexplainedFailure) {
-  return RelayFindings(exam, rule, kAskKernel);
-}
+DOCTOR_RELAY(RuntimeError, .code = code::kRuntimeError, .stage = kLibrary,
+             .symptom = kUnexplainedFailure, .relayed_fix = kAskKernel);
 
 DOCTOR_RULE(GpuUnusable, .code = FindingCode("gpu-unusable"), .stage = kLibrary,
             .symptom = kUnexplainedFailure) {
-  Reports reports;
   for (const Device& gpu : exam.gpus()) {
     // A GPU with no known target may be older than all compute runtimes.
     if (gpu.facts.Get(fact::kUsable) != false || gpu.target().empty()) continue;
@@ -46,18 +44,18 @@ DOCTOR_RULE(GpuUnusable, .code = FindingCode("gpu-unusable"), .stage = kLibrary,
          "runtime's release supports this GPU",
          expected ? Severity::kNote : SeverityOfUnused(gpu)});
   }
-  return reports;
 }
 
 DOCTOR_RULE(NoGpu, .code = kNoGpuCode, .stage = kKernel,
             .symptom = kUnexplainedFailure) {
-  if (!exam.gpus().empty() || !exam.SurelyLacks(Vendor::kAmd)) return {};
-  return {{Subject(),
-           "this machine has no AMD, NVIDIA or Intel GPU",
-           {"/sys/bus/pci/devices: no display or accelerator of theirs"},
-           "if a card is fitted, check its slot and its power; a virtual "
-           "machine needs it passed through",
-           Severity::kNote}};
+  if (!exam.gpus().empty() || !exam.SurelyLacks(Vendor::kAmd)) return;
+  reports.push_back(
+      {Subject(),
+       "this machine has no AMD, NVIDIA or Intel GPU",
+       {"/sys/bus/pci/devices: no display or accelerator of theirs"},
+       "if a card is fitted, check its slot and its power; a virtual "
+       "machine needs it passed through",
+       Severity::kNote});
 }
 
 }  // namespace

@@ -58,18 +58,17 @@ std::string_view InstallOf(std::string_view path) {
 DOCTOR_RULE(CudaStub, .code = code::kCudaStub, .stage = kLibrary,
             .explains = kWrongRuntime) {
   const Finding* stub = exam.Source(source::kCuda).Find(code::kCudaStub);
-  if (stub == nullptr) return {};
-  return {
+  if (stub == nullptr) return;
+  reports.push_back(
       {Vendor::kNvidia,
        "the CUDA toolkit's stub library is found before any driver",
        {Evidence(*stub), LoadedEvidence(exam, source::kCuda, "libcuda.")},
        Cat("take ", ShellWord(DirName(exam.LibraryOf(source::kCuda))),
-           " off LD_LIBRARY_PATH; install NVIDIA's driver if there is none")}};
+           " off LD_LIBRARY_PATH; install NVIDIA's driver if there is none")});
 }
 
 DOCTOR_RULE(DriverMismatch, .code = code::kDriverMismatch, .stage = kLibrary,
             .explains = kWrongRuntime) {
-  Reports reports;
   const Finding* cuda = exam.Source(source::kCuda).Find(code::kDriverMismatch);
   const Finding* nvml = exam.Source(source::kNvml).Find(code::kDriverMismatch);
   if (cuda != nullptr ||
@@ -95,7 +94,6 @@ DOCTOR_RULE(DriverMismatch, .code = code::kDriverMismatch, .stage = kLibrary,
          {Evidence(*hip), LoadedEvidence(exam, source::kHip, "libamdhip")},
          exam.OnHost("update the GPU driver and reboot")});
   }
-  return reports;
 }
 
 DOCTOR_RULE(CudaCompatUnsupported,
@@ -103,14 +101,15 @@ DOCTOR_RULE(CudaCompatUnsupported,
             .explains = kWrongRuntime) {
   const Finding* failure =
       exam.CallThatReturned(source::kCuda, abi::cuda::kCompatNotSupported);
-  if (failure == nullptr) return {};
-  return {{Vendor::kNvidia,
-           "libcuda is newer than the kernel module, and this GPU has no "
-           "forward compatibility",
-           {Evidence(*failure), KernelModuleEvidence(exam),
-            LoadedEvidence(exam, source::kCuda, "libcuda.")},
-           "after a driver upgrade, reboot; otherwise update the host's "
-           "driver, or remove the cuda-compat package"}};
+  if (failure == nullptr) return;
+  reports.push_back(
+      {Vendor::kNvidia,
+       "libcuda is newer than the kernel module, and this GPU has no "
+       "forward compatibility",
+       {Evidence(*failure), KernelModuleEvidence(exam),
+        LoadedEvidence(exam, source::kCuda, "libcuda.")},
+       "after a driver upgrade, reboot; otherwise update the host's "
+       "driver, or remove the cuda-compat package"});
 }
 
 DOCTOR_RULE(WslNativeDriver, .code = FindingCode("wsl-native-driver"),
@@ -119,34 +118,33 @@ DOCTOR_RULE(WslNativeDriver, .code = FindingCode("wsl-native-driver"),
       exam.CallThatReturned(source::kCuda, abi::cuda::kNoDevice);
   if (!exam.InWsl() || failure == nullptr ||
       exam.LibraryOf(source::kCuda).starts_with("/usr/lib/wsl/")) {
-    return {};
+    return;
   }
-  return {
+  reports.push_back(
       {Vendor::kNvidia,
        "a Linux driver's libcuda is found before the one that Windows provides",
        {Evidence(*failure), LoadedEvidence(exam, source::kCuda, "libcuda.")},
        "remove the Linux driver's packages; until then: export "
-       "LD_LIBRARY_PATH=/usr/lib/wsl/lib:$LD_LIBRARY_PATH"}};
+       "LD_LIBRARY_PATH=/usr/lib/wsl/lib:$LD_LIBRARY_PATH"});
 }
 
 DOCTOR_RULE(WslRocmRuntime, .code = FindingCode("wsl-rocm-runtime"),
             .stage = kLibrary, .symptom = kWrongRuntime) {
   const Finding* failure = exam.Source(source::kHsa).Find(code::kRuntimeError);
-  if (!exam.InWsl() || failure == nullptr || !exam.Failed(source::kHsa))
-    return {};
+  if (!exam.InWsl() || failure == nullptr || !exam.Failed(source::kHsa)) return;
   const bool other_gpu_works = std::ranges::any_of(exam.gpus(), IsUsable);
-  return {{Vendor::kAmd,
-           "this ROCm runtime cannot reach a GPU through WSL",
-           {Evidence(*failure), LoadedEvidence(exam, source::kHsa, "libhsa")},
-           "install librocdxg (for older ROCm, the WSL build of "
-           "libhsa-runtime64), run 'sudo ldconfig' and export "
-           "HSA_ENABLE_DXG_DETECTION=1; never install amdgpu-dkms here",
-           other_gpu_works ? Severity::kNote : Severity::kError}};
+  reports.push_back(
+      {Vendor::kAmd,
+       "this ROCm runtime cannot reach a GPU through WSL",
+       {Evidence(*failure), LoadedEvidence(exam, source::kHsa, "libhsa")},
+       "install librocdxg (for older ROCm, the WSL build of "
+       "libhsa-runtime64), run 'sudo ldconfig' and export "
+       "HSA_ENABLE_DXG_DETECTION=1; never install amdgpu-dkms here",
+       other_gpu_works ? Severity::kNote : Severity::kError});
 }
 
 DOCTOR_RULE(RuntimeDependency, .code = FindingCode("runtime-dependency"),
             .stage = kLibrary, .explains = kNoRuntime) {
-  Reports reports;
   for (const Finding& finding : exam.inventory().findings) {
     if (finding.code != code::kRuntimeLoadFailed ||
         finding.severity == Severity::kNote) {
@@ -171,12 +169,10 @@ DOCTOR_RULE(RuntimeDependency, .code = FindingCode("runtime-dependency"),
          {Evidence(finding)},
          fix});
   }
-  return reports;
 }
 
 DOCTOR_RULE(RuntimeMissing, .code = code::kRuntimeMissing, .stage = kLibrary,
             .symptom = kNoRuntime, .note_breaks_chain = true) {
-  Reports reports;
   for (const auto& [vendor, source, packages] : kMainRuntimes) {
     const Finding* missing = exam.Source(source).Find(code::kRuntimeMissing);
     for (const Device* gpu : exam.GpusOf(vendor)) {
@@ -192,19 +188,16 @@ DOCTOR_RULE(RuntimeMissing, .code = code::kRuntimeMissing, .stage = kLibrary,
            SeverityOfUnused(*gpu)});
     }
   }
-  return reports;
 }
 
 DOCTOR_RULE(ZeNoDriver, .code = FindingCode("ze-no-driver"), .stage = kLibrary,
             .explains = kRuntimeFails) {
-  Reports reports;
   const ProbeResult& loader = exam.Source(source::kLevelZero);
   const Finding* failure = loader.Find(code::kRuntimeNoDevice);
   const bool has_driver = std::ranges::any_of(
       loader.mapped_files,
       [](const std::string& file) { return Contains(file, "ze_intel_gpu"); });
-  if (failure == nullptr || has_driver || loader.mapped_files.empty())
-    return reports;
+  if (failure == nullptr || has_driver || loader.mapped_files.empty()) return;
   for (const Device* gpu : exam.GpusOf(Vendor::kIntel)) {
     // A loader also drops a driver that finds no GPU within reach.
     const std::vector<std::string> nodes = NodesOf(exam, *gpu);
@@ -217,7 +210,6 @@ DOCTOR_RULE(ZeNoDriver, .code = FindingCode("ze-no-driver"), .stage = kLibrary,
          "ZE_ENABLE_LOADER_DEBUG_TRACE=1 shows the search",
          SeverityOfUnused(*gpu)});
   }
-  return reports;
 }
 
 DOCTOR_RULE(RuntimesMixed, .code = FindingCode("runtimes-mixed"),
@@ -230,7 +222,7 @@ DOCTOR_RULE(RuntimesMixed, .code = FindingCode("runtimes-mixed"),
       installs.try_emplace(InstallOf(file), "loaded: " + file);
     }
   }
-  if (installs.size() < 2) return {};
+  if (installs.size() < 2) return;
   Report report{Vendor::kAmd,
                 "HIP runs on parts of several ROCm installs",
                 {},
@@ -239,14 +231,13 @@ DOCTOR_RULE(RuntimesMixed, .code = FindingCode("runtimes-mixed"),
   for (const auto& [install, line] : installs) report.evidence.push_back(line);
   if (exam.Source(source::kHip).NamesGpu())
     report.severity = Severity::kWarning;
-  return {report};
+  reports.push_back(std::move(report));
 }
 
 DOCTOR_RULE(RuntimeTooOld, .code = FindingCode("runtime-too-old"),
             .stage = kLibrary, .symptom = kRuntimeFails) {
-  Reports reports;
   if (!exam.Answered(source::kHsa) || HasFault(exam.Source(source::kHsa)))
-    return reports;
+    return;
   for (const Device* gpu : exam.GpusOf(Vendor::kAmd)) {
     const bool reachable = AccessToAll(exam, NodesOf(exam, *gpu)).ok();
     if (IsUsable(*gpu) || !gpu->facts.Get(fact::kKfdNode) || !reachable)
@@ -260,55 +251,43 @@ DOCTOR_RULE(RuntimeTooOld, .code = FindingCode("runtime-too-old"),
          Cat("install a ROCm release that supports ", gpu->target()),
          SeverityOfUnused(*gpu)});
   }
-  return reports;
 }
 
-DOCTOR_RULE(RuntimeCrashed, .code = code::kRuntimeCrashed, .stage = kLibrary,
-            .symptom = kRuntimeFails) {
-  return RelayFindings(exam, rule, kAskKernel);
-}
+DOCTOR_RELAY(RuntimeCrashed, .code = code::kRuntimeCrashed, .stage = kLibrary,
+             .symptom = kRuntimeFails, .relayed_fix = kAskKernel);
 
-DOCTOR_RULE(RuntimeHung, .code = code::kRuntimeHung, .stage = kLibrary,
-            .symptom = kRuntimeFails) {
-  return RelayFindings(
-      exam, rule,
-      "if the machine is only slow, raise --timeout; otherwise look for a "
-      "stuck GPU in 'sudo dmesg', and reboot");
-}
+DOCTOR_RELAY(
+    RuntimeHung, .code = code::kRuntimeHung, .stage = kLibrary,
+    .symptom = kRuntimeFails,
+    .relayed_fix =
+        "if the machine is only slow, raise --timeout; otherwise look for a "
+        "stuck GPU in 'sudo dmesg', and reboot");
 
-DOCTOR_RULE(RuntimeExited, .code = code::kRuntimeExited, .stage = kLibrary,
-            .symptom = kRuntimeFails) {
-  return RelayFindings(exam, rule, kAskKernel);
-}
+DOCTOR_RELAY(RuntimeExited, .code = code::kRuntimeExited, .stage = kLibrary,
+             .symptom = kRuntimeFails, .relayed_fix = kAskKernel);
 
-DOCTOR_RULE(ProbeNotStarted, .code = code::kProbeNotStarted, .stage = kLibrary,
-            .explains = kUnexplainedFailure) {
-  return RelayFindings(
-      exam, rule,
-      "raise this user's limits on processes and memory ('ulimit -a')");
-}
+DOCTOR_RELAY(
+    ProbeNotStarted, .code = code::kProbeNotStarted, .stage = kLibrary,
+    .explains = kUnexplainedFailure,
+    .relayed_fix =
+        "raise this user's limits on processes and memory ('ulimit -a')");
 
-DOCTOR_RULE(RuntimeSymbolMissing, .code = code::kRuntimeSymbolMissing,
-            .stage = kLibrary, .explains = kUnexplainedFailure) {
-  return RelayFindings(exam, rule, "reinstall or update the library");
-}
+DOCTOR_RELAY(RuntimeSymbolMissing, .code = code::kRuntimeSymbolMissing,
+             .stage = kLibrary, .explains = kUnexplainedFailure,
+             .relayed_fix = "reinstall or update the library");
 
-DOCTOR_RULE(RuntimeBadAnswer, .code = code::kRuntimeBadAnswer,
-            .stage = kLibrary, .explains = kUnexplainedFailure) {
-  return RelayFindings(exam, rule, kReportBug);
-}
+DOCTOR_RELAY(RuntimeBadAnswer, .code = code::kRuntimeBadAnswer,
+             .stage = kLibrary, .explains = kUnexplainedFailure,
+             .relayed_fix = kReportBug);
 
-DOCTOR_RULE(RuntimePrinted, .code = code::kRuntimePrinted, .stage = kLibrary,
-            .symptom = kUnexplainedFailure) {
-  return RelayFindings(exam, rule, "follow what the library says");
-}
+DOCTOR_RELAY(RuntimePrinted, .code = code::kRuntimePrinted, .stage = kLibrary,
+             .symptom = kUnexplainedFailure,
+             .relayed_fix = "follow what the library says");
 
-DOCTOR_RULE(SourcesDisagree, .code = code::kSourcesDisagree,
-            .stage = kLibrary) {
-  return RelayFindings(exam, rule,
-                       "update the runtime and the kernel driver, which know "
-                       "the GPU differently");
-}
+DOCTOR_RELAY(SourcesDisagree, .code = code::kSourcesDisagree, .stage = kLibrary,
+             .relayed_fix =
+                 "update the runtime and the kernel driver, which know "
+                 "the GPU differently");
 
 }  // namespace
 }  // namespace gputwin::doctor

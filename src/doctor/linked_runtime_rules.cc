@@ -44,7 +44,6 @@ std::string_view StepName(SearchStep step) {
 
 DOCTOR_RULE(BinaryRuntime, .code = FindingCode("binary-runtime"),
             .stage = kBinary) {
-  Reports reports;
   for (const Binary& binary : exam.binaries()) {
     // A wheel's member is named "WHEEL(PATH)".
     if (const auto vendor = binary.folder.empty()
@@ -81,12 +80,10 @@ DOCTOR_RULE(BinaryRuntime, .code = FindingCode("binary-runtime"),
            stub ? Severity::kError : Severity::kNote});
     }
   }
-  return reports;
 }
 
 DOCTOR_RULE(BinaryRuntimeMissing, .code = FindingCode("binary-runtime-missing"),
             .stage = kBinary) {
-  Reports reports;
   for (const Binary& binary : exam.binaries()) {
     for (const std::string& library : binary.dependencies.needed) {
       const std::optional<Vendor> vendor = VendorOfRuntime(library);
@@ -102,16 +99,14 @@ DOCTOR_RULE(BinaryRuntimeMissing, .code = FindingCode("binary-runtime-missing"),
            "folder to /etc/ld.so.conf.d and run 'sudo ldconfig'"});
     }
   }
-  return reports;
 }
 
 DOCTOR_RULE(CudaDriverTooOld, .code = FindingCode("cuda-driver-too-old"),
             .stage = kBinary, .explains = kNoCode) {
-  Reports reports;
   const std::optional<uint64_t> driver =
       exam.Source(source::kCuda).system.Get(fact::kCudaVersion);
   for (const Binary& binary : exam.binaries()) {
-    const std::optional<Obstacle> obstacle = OldCudaDriver(binary, driver);
+    const std::optional<Verdict> obstacle = OldCudaDriver(binary, driver);
     if (!obstacle) continue;
     reports.push_back({Vendor::kNvidia,
                        Cat(binary.name, " needs CUDA ", CudaToolkitOf(binary),
@@ -119,7 +114,6 @@ DOCTOR_RULE(CudaDriverTooOld, .code = FindingCode("cuda-driver-too-old"),
                        {Cat("cuDriverGetVersion: ", *driver)},
                        exam.OnHost(obstacle->fix)});
   }
-  return reports;
 }
 
 }  // namespace

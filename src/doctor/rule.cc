@@ -19,19 +19,8 @@ std::vector<const Rule*> RulesInOrder() {
   return rules;
 }
 
-}  // namespace
-
-Registration::Registration(const Rule& new_rule) noexcept
-    : rule(new_rule), previous(std::exchange(newest_registration, this)) {}
-
-std::span<const Rule* const> Rules() {
-  static const std::vector<const Rule*> kRules = RulesInOrder();
-  return kRules;
-}
-
-Reports RelayFindings(const Examination& exam, const Rule& rule,
-                      std::string_view fix) {
-  Reports reports;
+void RelayFindings(const Rule& rule, const Examination& exam,
+                   Reports& reports) {
   for (const Finding& finding : exam.inventory().findings) {
     if (finding.code != rule.code) continue;
     const std::optional<Vendor> vendor = FindBackend(finding.source)->vendor;
@@ -46,8 +35,27 @@ Reports RelayFindings(const Examination& exam, const Rule& rule,
         {vendor ? Subject(*vendor) : Subject(),
          Cat(BaseName(finding.subject), ": ", finding.message),
          {Cat("asking ", finding.source, ": ", Evidence(finding))},
-         std::string(fix),
+         std::string(rule.relayed_fix),
          is_fatal ? Severity::kError : finding.severity});
+  }
+}
+
+}  // namespace
+
+Registration::Registration(const Rule& new_rule) noexcept
+    : rule(new_rule), previous(std::exchange(newest_registration, this)) {}
+
+std::span<const Rule* const> Rules() {
+  static const std::vector<const Rule*> kRules = RulesInOrder();
+  return kRules;
+}
+
+Reports ReportsOf(const Rule& rule, const Examination& exam) {
+  Reports reports;
+  if (rule.check == nullptr) {
+    RelayFindings(rule, exam, reports);
+  } else {
+    rule.check(exam, reports);
   }
   return reports;
 }

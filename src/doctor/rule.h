@@ -2,12 +2,14 @@
 //
 //   DOCTOR_RULE(Nomodeset, .code = FindingCode("nomodeset"), .stage = kKernel,
 //               .explains = kSuspectedDriverFault) {
-//     if (!Contains(exam.ReadTrimmed("/proc/cmdline"), "nomodeset")) return {};
-//     return {{Vendor::kAmd, "the summary", {"the evidence"}, "the fix"}};
+//     if (!Contains(exam.ReadTrimmed("/proc/cmdline"), "nomodeset")) return;
+//     reports.push_back({Vendor::kAmd, "summary", {"evidence"}, "fix"});
 //   }
 //
-// The body sees `exam` and `rule`, and returns a report for each subject that
-// has the fault. Each file of rules defines `kChapter`.
+// The body sees `exam`, and adds to `reports` one entry for each subject that
+// has the fault. DOCTOR_RELAY declares a rule without a body, which reports the
+// backends' findings of its code as they are. Each file of rules defines
+// `kChapter`.
 
 #ifndef GPUTWIN_SRC_DOCTOR_RULE_H_
 #define GPUTWIN_SRC_DOCTOR_RULE_H_
@@ -94,16 +96,16 @@ struct Rule {
   bool note_breaks_chain = false;
   // It is about one KFD node, so it spares a GPU whose own node was read.
   bool is_about_one_kfd_node = false;
+  // A DOCTOR_RELAY has the first of these, and a DOCTOR_RULE the second.
+  std::string_view relayed_fix;
+  void (*check)(const Examination& exam, Reports& reports);
   Chapter chapter;
-  Reports (*check)(const Examination& exam, const Rule& rule);
 };
 
 // All rules, by chapter and then in the order of their file.
 std::span<const Rule* const> Rules();
 
-// Reports the backends' findings that have the rule's code, as they are.
-Reports RelayFindings(const Examination& exam, const Rule& rule,
-                      std::string_view fix);
+Reports ReportsOf(const Rule& rule, const Examination& exam);
 
 // Fixes that several relayed findings share.
 inline constexpr std::string_view kAskKernel =
@@ -121,12 +123,14 @@ struct Registration {
   const Registration* previous;
 };
 
-#define DOCTOR_RULE(Name, ...)                                   \
-  Reports Name(const Examination& exam, const Rule& rule);       \
-  constexpr Rule k##Name##Rule{__VA_ARGS__, .chapter = kChapter, \
-                               .check = (Name)};                 \
-  const Registration k##Name##Entry(k##Name##Rule);              \
-  Reports Name(const Examination& exam, [[maybe_unused]] const Rule& rule)
+#define DOCTOR_RELAY(Name, ...)                                   \
+  constexpr Rule k##Name##Rule{__VA_ARGS__, .chapter = kChapter}; \
+  const Registration k##Name##Entry(k##Name##Rule)
+
+#define DOCTOR_RULE(Name, ...)                          \
+  void Name(const Examination& exam, Reports& reports); \
+  DOCTOR_RELAY(Name, __VA_ARGS__, .check = (Name));     \
+  void Name(const Examination& exam, Reports& reports)
 
 }  // namespace gputwin::doctor
 

@@ -154,9 +154,10 @@ std::string NoDeviceCodeText(size_t count, bool others_were_listed) {
 std::vector<std::string> HiddenGpuNotes(const Inventory& inventory) {
   std::vector<std::string> notes;
   for (const Device& device : inventory.devices) {
-    if (device.facts.Get(fact::kVisible) == false)
+    if (device.facts.Get(fact::kVisible) == false) {
       notes.push_back(device.Describe() +
                       " is hidden from programs, and is not judged");
+    }
   }
   return notes;
 }

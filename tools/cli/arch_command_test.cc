@@ -26,9 +26,10 @@ TEST(ArchCommandTest, EachWordOfFormatNamesItsFormat) {
 }
 
 TEST(ArchCommandTest, EveryBackendIsASource) {
-  for (const Backend& backend : Backends())
+  for (const Backend& backend : Backends()) {
     EXPECT_NE(Arch(Cat("--source=", backend.name)), "")
         << std::string_view(backend.name);
+  }
 }
 
 TEST(ArchCommandTest, FallbackAppliesOnlyWithoutAGpu) {

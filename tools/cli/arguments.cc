@@ -95,8 +95,9 @@ absl::StatusOr<Arguments> ParseArguments(const Command& command,
     const size_t equals = word.find('=');
     std::string_view name =
         word.substr(0, equals).substr(word[1] == '-' ? 2 : 1);
-    if (name == "help-list" || name == "help-hidden")
+    if (name == "help-list" || name == "help-hidden") {
       name = "help";  // LLVM's spellings.
+    }
     const auto flag = std::ranges::find_if(flags, [name](const Flag& f) {
       return !name.empty() && (f.name == name || f.short_name == name);
     });

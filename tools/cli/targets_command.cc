@@ -18,7 +18,7 @@ absl::StatusOr<int> RunTargets(Invocation& invocation) {
   }
   std::vector<ListedTarget> targets;
   bool has_unnamed_gpu = false;
-  const absl::Status surveyed = SurveyMachines(
+  absl::Status surveyed = SurveyMachines(
       invocation,
       [&](const std::string&, const Host&, const Inventory& inventory) {
         const std::vector<ListedTarget> own =
