@@ -4,7 +4,7 @@
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "src/capture/test_archives.h"
+#include "tools/testing/archives.h"
 
 namespace gputwin {
 namespace {

@@ -159,37 +159,13 @@ class Mounts final : public CopiedFiles {
   const ArchiveFiles scaffold_{entries_};
 };
 
-// Owns the mounts that a rooted file system reads.
-class MountedFiles final : public CopiedFiles {
- public:
-  MountedFiles(const FileSystem& base, DumpLayout layout)
-      : mounts_(base, std::move(layout)) {}
-
-  absl::StatusOr<std::string> Read(const std::string& path) const override {
-    return rooted_->Read(path);
-  }
-  absl::StatusOr<Names> List(const std::string& path) const override {
-    return rooted_->List(path);
-  }
-  absl::StatusOr<std::string> ReadLink(const std::string& path) const override {
-    return rooted_->ReadLink(path);
-  }
-  absl::StatusOr<FileInfo> Stat(const std::string& path) const override {
-    return rooted_->Stat(path);
-  }
-
- private:
-  const Mounts mounts_;
-  const std::unique_ptr<FileSystem> rooted_ = NewRootedFileSystem(mounts_, "");
-};
-
 }  // namespace
 
 std::unique_ptr<FileSystem> NewMountedFiles(const FileSystem& base,
                                             DumpLayout layout) {
   if (layout.mounts.size() == 1 && layout.mounts.contains(""))
     return NewRootedFileSystem(base, layout.mounts[""]);
-  return std::make_unique<MountedFiles>(base, std::move(layout));
+  return NewRootedFileSystem(std::make_unique<Mounts>(base, std::move(layout)));
 }
 
 std::unique_ptr<FileSystem> NewArchiveFiles(

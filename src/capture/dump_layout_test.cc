@@ -4,7 +4,7 @@
 #include "gtest/gtest.h"
 #include "src/capture/archive.h"
 #include "src/capture/dump_files.h"
-#include "src/capture/test_archives.h"
+#include "tools/testing/archives.h"
 
 namespace gputwin {
 namespace {
@@ -15,7 +15,7 @@ using ::testing::Pair;
 
 constexpr char kGpu[] = "gfx_target_version 90010\n";
 
-absl::StatusOr<DumpLayout> LayoutOf(const TarMembers& members) {
+absl::StatusOr<DumpLayout> LayoutOf(const PackedFiles& members) {
   const StringMap<FileRecord> entries = ReadArchive(Tar(members)).value();
   return FindDumpLayout(*NewArchiveFiles(entries), "");
 }

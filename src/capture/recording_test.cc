@@ -6,8 +6,8 @@
 #include "src/capture/archive.h"
 #include "src/capture/format.h"
 #include "src/capture/limits.h"
-#include "src/capture/test_archives.h"
 #include "src/host/test_folder.h"
+#include "tools/testing/archives.h"
 
 namespace gputwin {
 namespace {

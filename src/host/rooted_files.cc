@@ -12,6 +12,8 @@ class RootedFileSystem final : public FileSystem {
  public:
   RootedFileSystem(const FileSystem& base, std::string root)
       : base_(base), root_(std::move(root)) {}
+  explicit RootedFileSystem(std::unique_ptr<FileSystem> base)
+      : owned_(std::move(base)), base_(*owned_) {}
 
   absl::StatusOr<std::string> Read(const std::string& path) const override {
     return At(path,
@@ -75,6 +77,7 @@ class RootedFileSystem final : public FileSystem {
     return entry->second;
   }
 
+  const std::unique_ptr<FileSystem> owned_;
   const FileSystem& base_;
   const std::string root_;
   mutable std::map<std::string, std::optional<std::string>> links_;
@@ -85,6 +88,11 @@ class RootedFileSystem final : public FileSystem {
 std::unique_ptr<FileSystem> NewRootedFileSystem(const FileSystem& base,
                                                 std::string root) {
   return std::make_unique<RootedFileSystem>(base, std::move(root));
+}
+
+std::unique_ptr<FileSystem> NewRootedFileSystem(
+    std::unique_ptr<FileSystem> base) {
+  return std::make_unique<RootedFileSystem>(std::move(base));
 }
 
 }  // namespace gputwin

@@ -17,6 +17,10 @@ namespace gputwin {
 std::unique_ptr<FileSystem> NewRootedFileSystem(const FileSystem& base,
                                                 std::string root);
 
+// The same for the whole of `base`, which the result owns.
+std::unique_ptr<FileSystem> NewRootedFileSystem(
+    std::unique_ptr<FileSystem> base);
+
 }  // namespace gputwin
 
 #endif  // GPUTWIN_SRC_HOST_ROOTED_FILES_H_

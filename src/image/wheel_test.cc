@@ -1,14 +1,12 @@
 #include "src/image/wheel.h"
 
-#include <archive.h>
-#include <archive_entry.h>
-
 #include <map>
 #include <string>
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "src/image/test_binaries.h"
+#include "tools/testing/archives.h"
 
 namespace gputwin {
 namespace {
@@ -16,27 +14,6 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::Pair;
-
-// Its members are not compressed.
-std::string Zip(const std::map<std::string, std::string>& members) {
-  std::string bytes(1 << 16, '\0');
-  size_t size = 0;
-  archive* writer = archive_write_new();
-  archive_write_set_format_zip(writer);
-  archive_write_zip_set_compression_store(writer);
-  archive_write_open_memory(writer, bytes.data(), bytes.size(), &size);
-  for (const auto& [name, content] : members) {
-    archive_entry* entry = archive_entry_new();
-    archive_entry_set_pathname(entry, name.c_str());
-    archive_entry_set_filetype(entry, AE_IFREG);
-    archive_entry_set_size(entry, std::ssize(content));
-    archive_write_header(writer, entry);
-    archive_write_data(writer, content.data(), content.size());
-    archive_entry_free(entry);
-  }
-  archive_write_free(writer);
-  return bytes.substr(0, size);
-}
 
 // Each visited member with its first target, or with its error.
 std::map<std::string, std::string> Visited(const std::string& wheel) {

@@ -1,7 +1,7 @@
-// For the tests of the readers of dumps.
+// Small archives for the tests of their readers.
 
-#ifndef GPUTWIN_SRC_CAPTURE_TEST_ARCHIVES_H_
-#define GPUTWIN_SRC_CAPTURE_TEST_ARCHIVES_H_
+#ifndef GPUTWIN_TOOLS_TESTING_ARCHIVES_H_
+#define GPUTWIN_TOOLS_TESTING_ARCHIVES_H_
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -13,13 +13,15 @@
 namespace gputwin {
 
 // Each file's name and content.
-using TarMembers = std::vector<std::pair<std::string, std::string>>;
+using PackedFiles = std::vector<std::pair<std::string, std::string>>;
 
-inline std::string Tar(const TarMembers& members) {
+inline std::string Pack(int (*set_format)(archive*),
+                        const PackedFiles& members) {
   std::string bytes(1 << 16, '\0');
   size_t size = 0;
   archive* writer = archive_write_new();
-  archive_write_set_format_ustar(writer);
+  set_format(writer);
+  archive_write_set_bytes_in_last_block(writer, 1);
   archive_write_open_memory(writer, bytes.data(), bytes.size(), &size);
   for (const auto& [name, content] : members) {
     archive_entry* entry = archive_entry_new();
@@ -34,6 +36,20 @@ inline std::string Tar(const TarMembers& members) {
   return bytes.substr(0, size);
 }
 
+inline std::string Tar(const PackedFiles& members) {
+  return Pack(archive_write_set_format_ustar, members);
+}
+
+// Its members are not compressed.
+inline std::string Zip(const PackedFiles& members) {
+  return Pack(
+      [](archive* writer) {
+        archive_write_set_format_zip(writer);
+        return archive_write_zip_set_compression_store(writer);
+      },
+      members);
+}
+
 }  // namespace gputwin
 
-#endif  // GPUTWIN_SRC_CAPTURE_TEST_ARCHIVES_H_
+#endif  // GPUTWIN_TOOLS_TESTING_ARCHIVES_H_
