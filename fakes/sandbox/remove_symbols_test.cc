@@ -44,9 +44,10 @@ TEST(RemoveSymbolsTest, NeedsNoCopyIfNoNameIsExported) {
 
 TEST(RemoveSymbolsTest, CutLibraryHasNoSymbols) {
   const std::string library = Library("");
-  for (size_t size = 0; size <= library.size(); ++size)
+  for (size_t size = 0; size <= library.size(); ++size) {
     EXPECT_EQ(RemoveSymbols(library.substr(0, size), kInit), std::nullopt)
         << size;
+  }
 }
 
 }  // namespace

@@ -94,9 +94,10 @@ void Tree::File(const std::string& path, std::string_view content,
 }
 
 void Tree::Link(const std::string& path, const std::string& target) {
-  if (Claim(path, false))
+  if (Claim(path, false)) {
     RecordIfFailed(symlinkat(target.c_str(), folder_, Relative(path)) == 0,
                    path);
+  }
 }
 
 bool Tree::NullDevice(const std::string& path) {

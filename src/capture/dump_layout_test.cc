@@ -31,9 +31,10 @@ TEST(DumpLayoutTest, EachLevelFindsItsPlace) {
       {"dump/nodes/1/properties", "/sys/devices/virtual/kfd/kfd/topology"},
       {"dump/1/properties", "/sys/devices/virtual/kfd/kfd/topology/nodes"},
       {"dump/properties", "/sys/devices/virtual/kfd/kfd/topology/nodes/0"}};
-  for (const auto& [file, place] : cases)
+  for (const auto& [file, place] : cases) {
     EXPECT_THAT(LayoutOf({{file, kGpu}}).value().mounts,
                 ElementsAre(Pair(place, "/dump")));
+  }
 }
 
 TEST(DumpLayoutTest, PciDeviceIsPlacedByItsUevent) {

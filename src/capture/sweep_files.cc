@@ -149,9 +149,10 @@ class Sweeper {
         if (IsDrmNode(name)) nodes_.insert("/dev/dri/" + name);
       }
       constexpr std::string_view kVersion[] = {"major", "minor", "revision"};
-      for (const char* graphics : {"11", "GC"})
+      for (const char* graphics : {"11", "GC"}) {
         RecordFiles(Cat(device, "/ip_discovery/die/0/", graphics, "/0"),
                     kVersion);
+      }
     }
   }
 

@@ -88,9 +88,10 @@ Inventory Detect(const Host& host, const DetectOptions& options) {
   const size_t listing_chains = chains.size();
   const bool asks_xnack = options.features && options.source == nullptr &&
                           chains[0].backends[0] == source::kKfd;
-  if (asks_xnack)
+  if (asks_xnack) {
     chains.push_back(
         {.backends = {source::kHsa, source::kHip}, .clear_variables = true});
+  }
   std::vector<std::vector<ProbeResult>> results = scheduler.RunChains(chains);
 
   std::vector<Device> devices;

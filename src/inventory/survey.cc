@@ -118,9 +118,10 @@ Inventory Consolidate(const Host& host, Inventory detected) {
 Inventory Survey(const Host& host, std::chrono::milliseconds timeout) {
   BackendScheduler scheduler(host, {.all_facts = true}, timeout);
   std::vector<Chain> chains;
-  for (const Backend& backend : Backends())
+  for (const Backend& backend : Backends()) {
     chains.push_back(
         {.backends = {SourceId(backend.name)}, .clear_variables = true});
+  }
   // A second look through the variables shows what they hide.
   if (!GpuVariables(host.environment()).empty()) {
     for (const SourceId runtime : kProgramRuntimes)

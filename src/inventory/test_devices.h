@@ -14,9 +14,10 @@ namespace gputwin {
 inline std::vector<std::string> Listed(const Inventory& inventory) {
   std::vector<std::string> lines;
   lines.reserve(inventory.devices.size());
-  for (const Device& gpu : inventory.devices)
+  for (const Device& gpu : inventory.devices) {
     lines.push_back(gpu.target() + " by " +
                     gpu.facts.Find(fact::kTarget.name)->source);
+  }
   return lines;
 }
 
