@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "fakes/runtimes/runtime.h"
 #include "fakes/snapshot_files.h"
 #include "src/abi/cuda.h"
 #include "src/abi/hip.h"
 #include "src/abi/hsa.h"
 #include "src/abi/nvml.h"
+#include "src/abi/registry.h"
 #include "src/base/text.h"
 #include "src/snapshot/symbols.h"
 
@@ -120,7 +120,7 @@ absl::Status FileTruncated(std::string_view path, Snapshot& snapshot) {
 }
 
 struct Installed {
-  const fake::Api* api;
+  const abi::VendorLibrary* known;
   LibraryRecord* record;
 };
 
@@ -128,29 +128,27 @@ template <typename Matches>
 absl::StatusOr<Installed> FindInstalled(Snapshot& snapshot,
                                         std::string_view what,
                                         Matches matches) {
-  for (const fake::Api* api : fake::Apis()) {
-    if (!matches(*api)) continue;
-    const auto found = snapshot.libraries.find(api->library.id);
+  for (const abi::VendorLibrary* known : abi::Libraries()) {
+    if (!matches(*known)) continue;
+    const auto found = snapshot.libraries.find(known->id);
     if (found == snapshot.libraries.end() || found->second.candidates.empty()) {
       return absl::NotFoundError(
-          Cat("the machine has no ", api->library.id, " library"));
+          Cat("the machine has no ", known->id, " library"));
     }
-    return Installed{api, &found->second};
+    return Installed{known, &found->second};
   }
   return absl::InvalidArgumentError(Cat("expected ", what));
 }
 
 // By its id or a file name.
-absl::StatusOr<Installed> FindLibrary(std::string_view name,
-                                      Snapshot& snapshot) {
+absl::StatusOr<Installed> FindInstalledLibrary(std::string_view name,
+                                               Snapshot& snapshot) {
   return FindInstalled(
-      snapshot, "hip, hsa, cuda, nvml or level_zero",
-      [name](const fake::Api& api) {
-        return api.library.id == name ||
-               std::ranges::any_of(
-                   api.library.files, [name](std::string_view file) {
-                     return file == name || file.starts_with(Cat(name, "."));
-                   });
+      snapshot, abi::LibraryIds(), [name](const abi::VendorLibrary& known) {
+        return known.id == name ||
+               std::ranges::any_of(known.files, [name](std::string_view file) {
+                 return file == name || file.starts_with(Cat(name, "."));
+               });
       });
 }
 
@@ -181,43 +179,44 @@ absl::StatusOr<Installed> FindFunction(std::string_view name,
                                        Snapshot& snapshot) {
   return FindInstalled(
       snapshot, "a discovery function of a vendor library, such as cuInit",
-      [name](const fake::Api& api) {
-        return std::ranges::any_of(api.exports,
-                                   [name](const fake::Api::Export& entry) {
-                                     return Reaches(name, entry.name);
-                                   });
+      [name](const abi::VendorLibrary& known) {
+        return std::ranges::any_of(known.rows, [name](const abi::Row& row) {
+          return Reaches(name, row.name);
+        });
       });
 }
 
 void SetFault(const Installed& library, std::string_view function,
               const Answer& fault) {
-  for (const fake::Api::Export& entry : library.api->exports) {
-    if (Reaches(function, entry.name))
-      library.record->faults[entry.name] = fault;
+  for (const abi::Row& row : library.known->rows) {
+    if (Reaches(function, row.name)) library.record->faults[row.name] = fault;
   }
 }
 
 absl::Status LibraryMissing(std::string_view name, Snapshot& snapshot) {
-  const absl::StatusOr<Installed> library = FindLibrary(name, snapshot);
+  const absl::StatusOr<Installed> library =
+      FindInstalledLibrary(name, snapshot);
   if (library.ok()) *library->record = {};
   return library.status();
 }
 
 // NVIDIA's toolkit has stubs for linking, in which every call fails.
 absl::Status LibraryStub(std::string_view name, Snapshot& snapshot) {
-  const absl::StatusOr<Installed> library = FindLibrary(name, snapshot);
+  const absl::StatusOr<Installed> library =
+      FindInstalledLibrary(name, snapshot);
   if (!library.ok()) return library.status();
-  const auto& [api, record] = *library;
-  const int status = api == &fake::CudaApi()   ? abi::cuda::kStubLibrary
-                     : api == &fake::NvmlApi() ? abi::nvml::kDriverNotLoaded
-                                               : api->unanswerable;
+  const auto& [known, record] = *library;
+  const int status = known->id == source::kCuda ? abi::cuda::kStubLibrary
+                     : known->id == source::kNvml
+                         ? abi::nvml::kDriverNotLoaded
+                         : known->refusals.not_supported;
   const std::string path =
       Cat("/usr/local/cuda/lib64/stubs/", BaseName(record->candidates.front()));
-  if (api == &fake::CudaApi() || api == &fake::NvmlApi())
+  if (known->vendor == Vendor::kNvidia)
     record->candidates.insert(record->candidates.begin(), path);
   record->mapped_files = {record->candidates.front()};
-  for (const fake::Api::Export& entry : api->exports)
-    record->faults[entry.name] = Answer::Status(status);
+  for (const abi::Row& row : known->rows)
+    record->faults[row.name] = Answer::Status(status);
   return absl::OkStatus();
 }
 
@@ -229,10 +228,10 @@ absl::Status SymbolMissing(std::string_view name, Snapshot& snapshot) {
     return absl::NotFoundError("the library lacks it already");
   std::set<std::string, std::less<>> asked;
   std::set<std::string, std::less<>> found;
-  for (const fake::Api::Export& entry : library->api->exports) {
-    asked.insert(entry.name);
-    if (entry.name != name && !LacksSymbol(record, entry.name))
-      found.insert(entry.name);
+  for (const abi::Row& row : library->known->rows) {
+    asked.insert(row.name);
+    if (row.name != name && !LacksSymbol(record, row.name))
+      found.insert(row.name);
   }
   if (!asked.contains(name)) {
     return absl::InvalidArgumentError(
@@ -251,7 +250,7 @@ absl::Status CallFails(std::string_view name, Snapshot& snapshot) {
     return absl::InvalidArgumentError("expected a status above 0");
   SetFault(*library, name,
            Answer::Status(static_cast<int64_t>(
-               status.value_or(library->api->unanswerable))));
+               status.value_or(library->known->refusals.not_supported))));
   return absl::OkStatus();
 }
 

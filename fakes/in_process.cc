@@ -1,10 +1,11 @@
 #include "fakes/in_process.h"
 
 #include <algorithm>
-#include <array>
 #include <utility>
+#include <vector>
 
-#include "fakes/runtimes/runtime.h"
+#include "fakes/runtimes/api.h"
+#include "src/abi/registry.h"
 #include "src/host/errors.h"
 
 namespace gputwin {
@@ -16,10 +17,10 @@ struct ProbeEnded {
 };
 
 // A C entry point has no argument through which to find its state.
-fake::Runtime*& ActiveSlot(const fake::Api& api) {
-  const auto apis = fake::Apis();
-  thread_local std::array<fake::Runtime*, apis.size()> active;
-  return active[std::ranges::find(apis, &api) - apis.begin()];
+fake::Runtime*& ActiveSlot(const abi::VendorLibrary& library) {
+  const auto libraries = abi::Libraries();
+  thread_local std::vector<fake::Runtime*> active(libraries.size());
+  return active[std::ranges::find(libraries, &library) - libraries.begin()];
 }
 
 class FakeLibrary final : public Library, fake::Embedding {
@@ -29,24 +30,22 @@ class FakeLibrary final : public Library, fake::Embedding {
       : api_(api),
         has_large_buffers_(has_large_buffers),
         record_(snapshot.libraries.find(api.library.id)->second),
-        runtime_(api, snapshot.libraries, variables, *this) {
+        runtime_(api.library, snapshot.libraries, variables, *this) {
     runtime_.Load();
   }
   FakeLibrary(const FakeLibrary&) = delete;
   FakeLibrary& operator=(const FakeLibrary&) = delete;
   ~FakeLibrary() override {
-    if (ActiveSlot(api_) == &runtime_) ActiveSlot(api_) = nullptr;
+    if (ActiveSlot(api_.library) == &runtime_)
+      ActiveSlot(api_.library) = nullptr;
   }
 
   // Of two open copies of a library, the one that was asked last answers.
   void* Symbol(const char* name) const override {
-    const auto found =
-        std::ranges::find_if(api_.exports, [name](const auto& entry) {
-          return std::string_view(entry.name) == name;
-        });
-    if (found == api_.exports.end() || !runtime_.Exports(name)) return nullptr;
-    ActiveSlot(api_) = &runtime_;
-    return found->address;
+    void* address = api_.Find(name);
+    if (address == nullptr || !runtime_.Exports(name)) return nullptr;
+    ActiveSlot(api_.library) = &runtime_;
+    return address;
   }
 
   std::vector<std::string> MappedFiles() const override {
@@ -73,15 +72,16 @@ class FakeLibrary final : public Library, fake::Embedding {
 
 }  // namespace
 
-fake::Runtime& fake::ActiveRuntime(const Api& api) { return *ActiveSlot(api); }
+fake::Runtime& fake::ActiveRuntime(const abi::VendorLibrary& library) {
+  return *ActiveSlot(library);
+}
 
 absl::StatusOr<std::vector<std::string>> SnapshotLoader::Find(
     std::span<const std::string_view> names, bool) const {
-  for (const fake::Api* api : fake::Apis()) {
-    const abi::LibraryNames& library = api->library;
-    const auto record = snapshot_.libraries.find(library.id);
+  for (const abi::VendorLibrary* library : abi::Libraries()) {
+    const auto record = snapshot_.libraries.find(library->id);
     if (record != snapshot_.libraries.end() &&
-        std::ranges::find_first_of(names, library.files) != names.end()) {
+        std::ranges::find_first_of(names, library->files) != names.end()) {
       return record->second.candidates;
     }
   }
@@ -91,8 +91,8 @@ absl::StatusOr<std::vector<std::string>> SnapshotLoader::Find(
 
 absl::StatusOr<std::unique_ptr<Library>> SnapshotLoader::Open(
     const std::string& path) const {
-  for (const fake::Api* api : fake::Apis()) {
-    const auto found = snapshot_.libraries.find(api->library.id);
+  for (const fake::Api& api : fake::Apis()) {
+    const auto found = snapshot_.libraries.find(api.library.id);
     if (found == snapshot_.libraries.end()) continue;
     const LibraryRecord& record = found->second;
     if (const auto error = record.load_errors.find(path);
@@ -105,7 +105,7 @@ absl::StatusOr<std::unique_ptr<Library>> SnapshotLoader::Open(
         });
     if (loaded == record.candidates.end() || *loaded != path) continue;
     if (printed_ != nullptr) *printed_ += record.printed;
-    return std::make_unique<FakeLibrary>(*api, snapshot_, variables_,
+    return std::make_unique<FakeLibrary>(api, snapshot_, variables_,
                                          has_large_buffers_);
   }
   return NotRecorded();

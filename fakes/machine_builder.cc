@@ -1,11 +1,10 @@
 #include "fakes/machine_builder.h"
 
-#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 
 #include "fakes/builder/plan.h"
-#include "fakes/runtimes/runtime.h"
+#include "src/abi/registry.h"
 #include "src/base/text.h"
 #include "src/target/amd.h"
 
@@ -115,11 +114,8 @@ MachineBuilder& MachineBuilder::SetVariable(std::string name,
 }
 
 MachineBuilder& MachineBuilder::WithoutLibrary(std::string id) {
-  if (std::ranges::none_of(fake::Apis(), [&](const fake::Api* api) {
-        return api->library.id == id;
-      })) {
-    Reject("WithoutLibrary", id, "expected hip, hsa, cuda, nvml or level_zero");
-  }
+  if (abi::FindLibrary(id) == nullptr)
+    Reject("WithoutLibrary", id, Cat("expected ", abi::LibraryIds()).c_str());
   removed_libraries_.push_back(std::move(id));
   return *this;
 }

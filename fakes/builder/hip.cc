@@ -2,6 +2,8 @@
 
 #include "src/abi/hip.h"
 
+#include <algorithm>
+
 #include "fakes/builder/plan.h"
 #include "src/base/text.h"
 
@@ -9,17 +11,6 @@ namespace gputwin::builder {
 namespace {
 
 namespace hip = abi::hip;
-
-constexpr KnownError kErrors[] = {
-    {abi::kSuccess, "hipSuccess", "no error"},
-    {hip::kInvalidValue, "hipErrorInvalidValue", "invalid argument"},
-    {hip::kInsufficientDriver, "hipErrorInsufficientDriver",
-     "driver version is insufficient for runtime version"},
-    {hip::kNoDevice, "hipErrorNoDevice", "no ROCm-capable device is detected"},
-    {hip::kInvalidDevice, "hipErrorInvalidDevice", "invalid device ordinal"},
-    {hip::kNotSupported, "hipErrorNotSupported", "operation not supported"},
-    {hip::kUnknown, "hipErrorUnknown", "unknown error"},
-};
 
 std::string UuidDigits(const AmdNode& node) {
   return HexDigits(node.unique_id(), 16);
@@ -60,14 +51,17 @@ std::string Properties(const AmdNode& node, hip::Layout layout) {
   return bytes;
 }
 
-Answers DeviceAnswers(const AmdNode& node, HipRuntime runtime) {
+Facts FactsOf(const AmdNode& node) {
+  Facts facts = node.card.CommonFacts();
+  facts.Set(fact::kUuid, "GPU-" + UuidDigits(node));
+  facts.Set(fact::kMemoryBytes, node.memory_bytes());
+  return facts;
+}
+
+// Adds each layout, and the attributes that repeat its members.
+void AddProperties(const AmdNode& node, HipRuntime runtime, Answers& answers) {
   const std::string old = Properties(node, hip::Layout::kR0000);
-  Answers answers = {
-      {hip::kProperties.name, Answer::Bytes(old)},
-      {hip::kGetName.name, Answer::Text(node.card.model.product)},
-      {hip::kGetPciBusId.name, Answer::Text(node.card.address())},
-      {hip::kGetUuid.name, Answer::Bytes(UuidDigits(node))},
-      {hip::kTotalMem.name, Answer::Number(node.memory_bytes())}};
+  answers[hip::kProperties.name] = Answer::Bytes(old);
   if (runtime != HipRuntime::kHip5) {
     answers[hip::kPropertiesR0000.name] = Answer::Bytes(old);
     answers[hip::kPropertiesR0600.name] =
@@ -75,14 +69,25 @@ Answers DeviceAnswers(const AmdNode& node, HipRuntime runtime) {
   }
   if (runtime == HipRuntime::kHip6NewLayoutEverywhere)
     answers[hip::kProperties.name] = answers[hip::kPropertiesR0600.name];
-  for (const hip::Attribute& attribute : hip::kAttributes) {
+  for (const hip::FieldAttribute& attribute : hip::kAttributes) {
     uint32_t value = 0;
     old.copy(reinterpret_cast<char*>(&value), sizeof value,
              attribute.field.r0000);
     answers[Query(hip::kGetAttribute.name, attribute.id)] =
         Answer::Number(value);
   }
-  return answers;
+}
+
+// HIP 5 has no versioned functions, and gives a status's name as its text.
+void MakeHip5(LibraryRecord& library) {
+  library.symbols.emplace();
+  for (const abi::Row& row : hip::kRows) library.symbols->insert(row.name);
+  library.symbols->erase(hip::kPropertiesR0000.name);
+  library.symbols->erase(hip::kPropertiesR0600.name);
+  for (const abi::Status& status : hip::kStatuses) {
+    library.listing.answers[Query(hip::kGetErrorString.name, status.number)] =
+        Answer::Text(status.name);
+  }
 }
 
 }  // namespace
@@ -97,34 +102,20 @@ void AddHip(const Plan& plan, const std::vector<AmdNode>& nodes,
   const std::string path =
       plan.LibraryPath(Cat("/opt/rocm/lib/libamdhip64.so.", major),
                        hip5 ? "amdhip64.dll" : Cat("amdhip64_", major, ".dll"));
-  LibraryRecord& library =
-      AddLibrary(snapshot, hip::kLibrary.id, path,
-                 {hip::kInit.name, hip::kGetDeviceCount.name});
+  std::vector<Facts> gpus;
+  std::ranges::transform(nodes, std::back_inserter(gpus), FactsOf);
+  LibraryRecord& library = AddLibrary(snapshot, hip::kLibrary, path, {}, gpus);
   if (plan.system != System::kWindows) {
     AddFile(snapshot, "/opt/rocm/.info/version",
             Cat(major, ".", minor, ".0\n"));
   }
-  if (hip5) {
-    library.symbols = {{hip::kInit.name, hip::kGetDeviceCount.name,
-                        hip::kRuntimeGetVersion.name,
-                        hip::kDriverGetVersion.name, hip::kDeviceGet.name,
-                        hip::kProperties.name, hip::kGetAttribute.name,
-                        hip::kGetName.name, hip::kGetPciBusId.name,
-                        hip::kGetUuid.name, hip::kTotalMem.name,
-                        hip::kGetErrorString.name, hip::kGetErrorName.name}};
-  }
+  if (hip5) MakeHip5(library);
 
   Answers& answers = library.listing.answers;
   answers[hip::kRuntimeGetVersion.name] = answers[hip::kDriverGetVersion.name] =
       Answer::Number(major * 10'000'000 + minor * 100'000);
-  for (const KnownError& error : kErrors) {
-    answers[Query(hip::kGetErrorName.name, error.status)] =
-        Answer::Text(error.name);
-    answers[Query(hip::kGetErrorString.name, error.status)] =
-        Answer::Text(hip5 ? error.name : error.words);
-  }
-  for (const AmdNode& node : nodes)
-    library.listing.devices.push_back(DeviceAnswers(node, plan.hip_runtime));
+  for (size_t i = 0; i < nodes.size(); ++i)
+    AddProperties(nodes[i], plan.hip_runtime, library.listing.devices[i]);
   if (nodes.empty()) {
     answers[hip::kInit.name] = answers[hip::kGetDeviceCount.name] =
         Answer::Status(hip::kNoDevice);

@@ -5,7 +5,9 @@
 #include <algorithm>
 
 #include "fakes/builder/plan.h"
+#include "src/abi/hsa_names.h"
 #include "src/base/text.h"
+#include "src/snapshot/answers.h"
 #include "src/target/amd.h"
 
 namespace gputwin::builder {
@@ -23,29 +25,27 @@ Answer Array(const T (&elements)[kCount]) {
 }
 
 // Answers every attribute: with its entry in `values`, or else with zeros.
-void Fill(Answers& answers, const std::string& query,
-          std::span<const hsa::Attribute> attributes, Values values) {
-  for (const hsa::Attribute& attribute : attributes) {
+void Fill(Answers& answers, const abi::Row& get_info, Values values,
+          size_t part = 0) {
+  for (const abi::Attribute& attribute : get_info.attributes) {
+    const abi::Question question = abi::QuestionOf(get_info, attribute);
     const auto* given =
         std::ranges::find(values, attribute.name, &Values::value_type::first);
-    answers.emplace(Query(query, attribute.name),
-                    given != values.end() ? given->second
-                    : attribute.count == 1
-                        ? N(0)
-                        : Answer::Bytes(std::string(
-                              attribute.size * attribute.count, '\0')));
+    answers.emplace(question.Key(part),
+                    given != values.end()
+                        ? given->second
+                        : AnswerOf(question, std::string(question.size, '\0')));
   }
 }
 
 // Adds an agent's next ISA or pool.
-void AddPart(Answers& agent, hsa::Iterate iterate, hsa::GetInfo get_info,
-             std::span<const hsa::Attribute> attributes, Values values) {
-  Fill(agent, Query(get_info.name, agent.at(iterate.name).number++), attributes,
-       values);
+void AddPart(Answers& agent, const hsa::Parts& parts, Values values) {
+  Fill(agent, hsa::GetInfoOf(parts.scope), values,
+       agent.at(parts.iterate.name).number++);
 }
 
 void AddGlobalPool(Answers& agent, int flags, uint64_t size, bool of_cpu) {
-  AddPart(agent, hsa::kIteratePools, hsa::kPoolGetInfo, hsa::kPoolAttributes,
+  AddPart(agent, hsa::kPools,
           {{"GLOBAL_FLAGS", N(flags)},
            {"SIZE", N(size)},
            {"ALLOC_MAX_SIZE", N(size)},
@@ -57,7 +57,7 @@ void AddGlobalPool(Answers& agent, int flags, uint64_t size, bool of_cpu) {
 }
 
 void AddIsa(Answers& agent, std::string_view target) {
-  AddPart(agent, hsa::kIterateIsas, hsa::kIsaGetInfo, hsa::kIsaAttributes,
+  AddPart(agent, hsa::kIsas,
           {{"NAME", Answer::Text(Cat(hsa::kIsaPrefix, target))},
            {"MACHINE_MODELS", Array({false, true})},
            {"PROFILES", Array({true, false})},
@@ -75,7 +75,7 @@ void AddIsa(Answers& agent, std::string_view target) {
 Answers NewAgent(Values values) {
   Answers agent = {{hsa::kIterateIsas.name, N(0)},
                    {hsa::kIteratePools.name, N(0)}};
-  Fill(agent, hsa::kAgentGetInfo.name, hsa::kAgentAttributes, values);
+  Fill(agent, hsa::kAgentGetInfo.row, values);
   for (const auto& [name, value] : {std::pair("MACHINE_MODEL", 1),
                                     {"DEFAULT_FLOAT_ROUNDING_MODE", 2},
                                     {"VERSION_MAJOR", 1},
@@ -146,7 +146,7 @@ Answers GpuAgent(const AmdNode& node, bool with_generic_isa) {
   for (const int flags : {hsa::kPoolCoarse, hsa::kPoolExtendedFine})
     AddGlobalPool(agent, flags, node.memory_bytes(), false);
   AddPart(
-      agent, hsa::kIteratePools, hsa::kPoolGetInfo, hsa::kPoolAttributes,
+      agent, hsa::kPools,
       {{"SEGMENT", N(hsa::kSegmentGroup)}, {"SIZE", N(node.lds_kib() << 10)}});
   AddIsa(agent, model.target + node.features);
   const AmdProcessor* processor = FindAmdProcessor(model.target);
@@ -177,11 +177,11 @@ bool AreAlike(const AmdNode& a, const AmdNode& b) {
 
 void AddHsa(const Plan& plan, const std::vector<AmdNode>& nodes,
             Snapshot& snapshot) {
-  Listing& listing = AddLibrary(snapshot, hsa::kLibrary.id,
-                                "/opt/rocm/lib/libhsa-runtime64.so.1",
-                                {hsa::kInit.name, hsa::kIterateAgents.name})
-                         .listing;
-  Fill(listing.answers, hsa::kSystemGetInfo.name, hsa::kSystemAttributes,
+  Listing& listing =
+      AddLibrary(snapshot, hsa::kLibrary, "/opt/rocm/lib/libhsa-runtime64.so.1")
+          .listing;
+  listing.answers[hsa::kIterateAgents.name] = Answer::Status(abi::kSuccess);
+  Fill(listing.answers, hsa::kSystemGetInfo.row,
        {{"VERSION_MAJOR", N(1)},
         {"VERSION_MINOR", N(1)},
         {"EXT_VERSION_MAJOR", N(1)},
@@ -189,16 +189,6 @@ void AddHsa(const Plan& plan, const std::vector<AmdNode>& nodes,
         {"TIMESTAMP_FREQUENCY", N(1'000'000'000)},
         {"SIGNAL_MAX_WAIT", N(UINT64_MAX)},
         {"MACHINE_MODEL", N(1)}});
-  for (const auto& [status, name] :
-       {std::pair(abi::kSuccess, "HSA_STATUS_SUCCESS"),
-        {hsa::kError, "HSA_STATUS_ERROR"},
-        {hsa::kInvalidArgument, "HSA_STATUS_ERROR_INVALID_ARGUMENT"},
-        {hsa::kInvalidAgent, "HSA_STATUS_ERROR_INVALID_AGENT"},
-        {hsa::kOutOfResources, "HSA_STATUS_ERROR_OUT_OF_RESOURCES"},
-        {hsa::kNotInitialized, "HSA_STATUS_ERROR_NOT_INITIALIZED"}}) {
-    listing.answers[Query(hsa::kStatusString.name, status)] =
-        Answer::Text(name);
-  }
   listing.devices.push_back(CpuAgent());
   for (size_t i = 0; i < nodes.size(); ++i) {
     // Copying an agent is several times faster than writing it.

@@ -1,55 +1,42 @@
 // Level Zero's answers.
 
-#include <cstring>
+#include <algorithm>
 
 #include "fakes/builder/plan.h"
+#include "src/abi/forms.h"
 #include "src/abi/level_zero.h"
+#include "src/snapshot/answers.h"
 
 namespace gputwin::builder {
 namespace {
 
 namespace ze = abi::ze;
 
-// A struct whose padding is zero too, so that its bytes are always the same.
-template <typename T>
-void Clear(T& value) {
-  const uint32_t tag = value.stype;
-  std::memset(static_cast<void*>(&value), 0, sizeof value);
-  value.stype = tag;
-}
-
-Answers DeviceAnswers(const Card& card) {
+// The answers of the functions that are asked by hand.
+void AddProperties(const Card& card, Answers& answers) {
   const GpuModel& model = card.model;
-  ze::DeviceProperties device{};
-  Clear(device);
-  device.type = ze::kDeviceTypeGpu;
-  device.vendorId = 0x8086;
-  device.deviceId = model.device_id;
-  device.flags = model.integrated ? ze::kFlagIntegrated : 0;
-  device.coreClockRate = model.clock_mhz;
-  device.maxMemAllocSize = card.memory_bytes();
-  device.numEUsPerSubslice = model.target == "acm_g10" ? 16 : 8;
-  device.numSubslicesPerSlice = 4;
-  device.numSlices = model.units / 4;
+  ze::DeviceProperties device{
+      .type = ze::kDeviceTypeGpu,
+      .vendorId = 0x8086,
+      .deviceId = model.device_id,
+      .flags = model.integrated ? ze::kFlagIntegrated : 0,
+      .coreClockRate = model.clock_mhz,
+      .maxMemAllocSize = card.memory_bytes(),
+      .numEUsPerSubslice = model.target == "acm_g10" ? 16U : 8U,
+      .numSubslicesPerSlice = 4,
+      .numSlices = model.units / 4};
   card.uuid().copy(reinterpret_cast<char*>(device.uuid), sizeof device.uuid);
-  CopyText(device.name, model.product);
+  model.product.copy(device.name, sizeof device.name - 1);
+  answers[ze::kGetProperties.name] =
+      AnswerOf(abi::QuestionOf(ze::kGetProperties.row), BytesOf(device));
+  answers[ze::kIpVersionKey] = Answer::Number(model.ip_version);
 
-  ze::MemoryProperties memory{};
-  Clear(memory);
-  memory.maxClockRate = model.memory_clock_mhz;
-  memory.maxBusWidth = model.bus_width;
-  memory.totalSize = card.memory_bytes();
-
-  ze::PciProperties pci{};
-  Clear(pci);
-  pci.address[0] = card.domain;
-  pci.address[1] = card.bus;
-  pci.address[2] = card.slot;
-  return {{ze::kGetProperties.name, Answer::Bytes(BytesOf(device))},
-          {Query(ze::kGetProperties.name, "ipVersion"),
-           Answer::Number(model.ip_version)},
-          {ze::kGetMemory.name, Answer::Bytes(BytesOf(memory))},
-          {ze::kGetPci.name, Answer::Bytes(BytesOf(pci))}};
+  const ze::MemoryProperties memory{.maxClockRate = model.memory_clock_mhz,
+                                    .maxBusWidth = model.bus_width,
+                                    .totalSize = card.memory_bytes()};
+  Answer& answer = answers[ze::kGetMemory.name] =
+      Answer::Bytes(BytesOf(memory));
+  abi::ClearUnused(ze::kMemoryMembers, answer.data);
 }
 
 }  // namespace
@@ -58,14 +45,18 @@ void AddIntel(const Plan& plan, Snapshot& snapshot) {
   const std::vector<Card> cards = plan.CardsOf(Vendor::kIntel);
   if (cards.empty()) return;
   const std::string folder = "/usr/lib/x86_64-linux-gnu/";
+  std::vector<Facts> gpus;
+  std::ranges::transform(cards, std::back_inserter(gpus), &Card::CommonFacts);
   LibraryRecord& library = AddLibrary(
-      snapshot, ze::kLibrary.id,
-      plan.LibraryPath(folder + "libze_loader.so.1", "ze_loader.dll"),
-      {ze::kInitDrivers.name, ze::kInit.name, ze::kDriverGet.name});
+      snapshot, ze::kLibrary,
+      plan.LibraryPath(folder + "libze_loader.so.1", "ze_loader.dll"), {},
+      gpus);
+  for (const char* list : {ze::kInitDrivers.name, ze::kDriverGet.name})
+    library.listing.answers[list] = Answer::Status(abi::kSuccess);
   library.mapped_files.push_back(
       plan.LibraryPath(folder + "libze_intel_gpu.so.1", "ze_intel_gpu64.dll"));
-  for (const Card& card : cards)
-    library.listing.devices.push_back(DeviceAnswers(card));
+  for (size_t i = 0; i < cards.size(); ++i)
+    AddProperties(cards[i], library.listing.devices[i]);
 }
 
 }  // namespace gputwin::builder

@@ -4,13 +4,11 @@
 
 #include <algorithm>
 
-#include "absl/strings/ascii.h"
 #include "fakes/builder/plan.h"
 #include "src/abi/cuda.h"
-#include "src/abi/cuda_extras.h"
 #include "src/abi/nvml.h"
 #include "src/base/text.h"
-#include "src/visibility/visibility.h"
+#include "src/base/uuid.h"
 
 namespace gputwin::builder {
 namespace {
@@ -20,36 +18,6 @@ namespace nvml = abi::nvml;
 
 constexpr std::string_view kDriverVersion = "580.95.05";
 constexpr int kCudaVersion = 13000;
-
-// As driver 580 gives them.
-constexpr KnownError kCudaErrors[] = {
-    {abi::kSuccess, "CUDA_SUCCESS", "no error"},
-    {cuda::kInvalidValue, "CUDA_ERROR_INVALID_VALUE", "invalid argument"},
-    {cuda::kNotInitialized, "CUDA_ERROR_NOT_INITIALIZED",
-     "initialization error"},
-    {cuda::kNoDevice, "CUDA_ERROR_NO_DEVICE",
-     "no CUDA-capable device is detected"},
-    {cuda::kInvalidDevice, "CUDA_ERROR_INVALID_DEVICE",
-     "invalid device ordinal"},
-    {cuda::kNotSupported, "CUDA_ERROR_NOT_SUPPORTED",
-     "operation not supported"},
-    {cuda::kSystemNotReady, "CUDA_ERROR_SYSTEM_NOT_READY",
-     "system not yet initialized"},
-    {cuda::kDriverMismatch, "CUDA_ERROR_SYSTEM_DRIVER_MISMATCH",
-     "system has unsupported display driver / cuda driver combination"},
-    {cuda::kCompatNotSupported, "CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE",
-     "forward compatibility was attempted on non supported HW"},
-    {cuda::kUnknown, "CUDA_ERROR_UNKNOWN", "unknown error"},
-};
-
-constexpr std::pair<int, std::string_view> kNvmlErrors[] = {
-    {abi::kSuccess, "Success"},
-    {nvml::kUninitialized, "Uninitialized"},
-    {nvml::kInvalidArgument, "Invalid Argument"},
-    {nvml::kNotSupported, "Not Supported"},
-    {nvml::kDriverNotLoaded, "Driver Not Loaded"},
-    {nvml::kVersionMismatch, "Driver/library version mismatch"},
-};
 
 uint32_t SmOf(const Card& card) {
   return ParseNvidiaTarget(card.model.target)->sm;
@@ -69,80 +37,64 @@ constexpr UnitLimits kUnitLimits[] = {
     {89, 1536, 100, 99},  {90, 2048, 228, 227}, {110, 1536, 228, 227},
     {120, 1536, 100, 99}};
 
-Answers CudaDevice(const Card& card) {
-  const UnitLimits& unit = *std::prev(
-      std::ranges::upper_bound(kUnitLimits, SmOf(card), {}, &UnitLimits::sm));
-  const GpuModel& model = card.model;
-  const uint32_t share = card.options.mig ? 2 : 1;
-  std::string instance_uuid = card.uuid();
-  if (card.options.mig) std::ranges::reverse(instance_uuid);
-  Answers answers = {
-      {cuda::kGetName.name, Answer::Text(model.product)},
-      {cuda::kGetPciBusId.name,
-       Answer::Text(absl::AsciiStrToUpper(card.address()))},
-      {cuda::kGetUuid.name, Answer::Bytes(card.uuid())},
-      {cuda::kGetUuidV2.name, Answer::Bytes(instance_uuid)},
-      {cuda::kTotalMem.name, Answer::Number(card.memory_bytes() / share)}};
-  const std::pair<int, uint32_t> attributes[] = {
-      {cuda::kMaxThreadsPerBlock, 1024},
-      {cuda::kMaxBlockDimX, 1024},
-      {cuda::kMaxBlockDimX + 1, 1024},
-      {cuda::kMaxBlockDimX + 2, 64},
-      {cuda::kMaxGridDimX, INT32_MAX},
-      {cuda::kMaxGridDimX + 1, 65535},
-      {cuda::kMaxGridDimX + 2, 65535},
-      {cuda::kSharedMemoryPerBlock, 49152},
-      {cuda::kWarpSize, 32},
-      {cuda::kConstantMemory, 65536},
-      {cuda::kRegistersPerBlock, 65536},
-      {cuda::kRegistersPerUnit, 65536},
-      {cuda::kThreadsPerUnit, unit.threads},
-      {cuda::kSharedMemoryPerUnit, unit.shared_kib * 1024},
-      {cuda::kSharedMemoryOptIn, unit.block_shared_kib * 1024},
-      {cuda::kCanMapHostMemory, 1},
-      {cuda::kComputeMode, 0},
-      {cuda::kConcurrentKernels, 1},
-      {cuda::kUnifiedAddressing, 1},
-      {cuda::kManagedMemory, 1},
-      {cuda::kClockRate, model.clock_mhz * 1000},
-      {cuda::kMultiprocessorCount, model.units / share},
-      {cuda::kIntegrated, 0},
-      {cuda::kPciBusId, card.bus},
-      {cuda::kPciDeviceId, card.slot},
-      {cuda::kPciDomainId, card.domain},
-      {cuda::kMemoryClockRate, model.memory_clock_mhz * 1000},
-      {cuda::kMemoryBusWidth, model.bus_width},
-      {cuda::kL2CacheSize, model.l2_kib * 1024},
-      {cuda::kCapabilityMajor, SmOf(card) / 10},
-      {cuda::kCapabilityMinor, SmOf(card) % 10},
-  };
-  for (const auto& [id, value] : attributes)
-    answers[Query(cuda::kGetAttribute.name, id)] = Answer::Number(value);
-  return answers;
+std::string UuidText(std::string_view bytes) {
+  return "GPU-" + FormatUuid(bytes);
 }
 
-Answers NvmlDevice(const Card& card) {
-  nvml::PciInfo pci{
-      .domain = card.domain,
-      .bus = card.bus,
-      .device = card.slot,
-      .pciDeviceId = uint32_t{card.model.device_id} << 16 | 0x10de};
-  CopyText(pci.busIdLegacy, absl::AsciiStrToUpper(card.address()));
-  CopyText(pci.busId, absl::AsciiStrToUpper("0000" + card.address()));
-  const bool has_mig = SmOf(card) == 80 || SmOf(card) == 90 ||
-                       SmOf(card) == 100 || card.options.mig;
-  return {
-      {nvml::kGetName.name, Answer::Text(card.model.product)},
-      {nvml::kGetUuid.name, Answer::Text(visibility::CudaUuid(card.uuid()))},
-      {nvml::kGetPciInfo.name, Answer::Bytes(BytesOf(pci))},
-      {nvml::kGetMemory.name,
-       Answer::Bytes(
-           BytesOf(nvml::Memory{card.memory_bytes(), card.memory_bytes(), 0}))},
-      {nvml::kGetCapability.name,
-       Answer::Number(SmOf(card) / 10 * 100 + SmOf(card) % 10)},
-      {nvml::kGetMigMode.name, has_mig
-                                   ? Answer::Number(card.options.mig ? 1 : 0)
-                                   : Answer::Status(nvml::kNotSupported)}};
+Facts NvmlFacts(const Card& card) {
+  Facts facts = card.CommonFacts();
+  SetCapability(facts, SmOf(card) / 10, SmOf(card) % 10);
+  facts.Set(fact::kUuid, UuidText(card.uuid()));
+  if (SmOf(card) == 80 || SmOf(card) == 90 || SmOf(card) == 100 ||
+      card.options.mig)
+    facts.Set(fact::kMig, card.options.mig);
+  return facts;
+}
+
+// With MIG, CUDA gets an instance that is half the card.
+Facts CudaFacts(const Card& card) {
+  const UnitLimits& unit = *std::prev(
+      std::ranges::upper_bound(kUnitLimits, SmOf(card), {}, &UnitLimits::sm));
+  const uint32_t share = card.options.mig ? 2 : 1;
+  Facts facts = NvmlFacts(card);
+  facts.Set(fact::kMemoryBytes, card.memory_bytes() / share);
+  facts.Set(fact::kComputeUnits, card.model.units / share);
+  facts.Set(fact::kSharedMemoryBytes, 49152);
+  facts.Set(fact::kWavefrontSize, 32);
+  const struct {
+    cuda::NumberKey key;
+    uint32_t value;
+  } numbers[] = {
+      {"cuda.max_threads_per_block", 1024},
+      {"cuda.max_block_dim.0", 1024},
+      {"cuda.max_block_dim.1", 1024},
+      {"cuda.max_block_dim.2", 64},
+      {"cuda.max_grid_dim.0", INT32_MAX},
+      {"cuda.max_grid_dim.1", 65535},
+      {"cuda.max_grid_dim.2", 65535},
+      {"cuda.constant_memory_bytes", 65536},
+      {"cuda.registers_per_block", 65536},
+      {"cuda.registers_per_unit", 65536},
+      {"cuda.threads_per_unit", unit.threads},
+      {"cuda.shared_bytes_per_unit", unit.shared_kib * 1024},
+      {"cuda.opt_in_shared_bytes", unit.block_shared_kib * 1024},
+      {"cuda.maps_host_memory", 1},
+      {"cuda.compute_mode", 0},
+      {"cuda.concurrent_kernels", 1},
+      {"cuda.unified_addressing", 1},
+      {"cuda.managed_memory", 1},
+      {"cuda.memory_bus_width", card.model.bus_width},
+      {"cuda.l2_cache_bytes", card.model.l2_kib * 1024},
+  };
+  for (const auto& [key, value] : numbers) facts.Set(key, value);
+  return facts;
+}
+
+std::vector<Facts> FactsOfEach(const std::vector<Card>& cards,
+                               Facts (*facts_of)(const Card&)) {
+  std::vector<Facts> all;
+  std::ranges::transform(cards, std::back_inserter(all), facts_of);
+  return all;
 }
 
 void AddKernelFiles(const std::vector<Card>& cards, Snapshot& snapshot) {
@@ -163,9 +115,8 @@ void AddKernelFiles(const std::vector<Card>& cards, Snapshot& snapshot) {
     AddFile(snapshot,
             Cat("/proc/driver/nvidia/gpus/", card.address(), "/information"),
             Cat("Model: \t\t ", card.model.product, "\nGPU UUID: \t ",
-                visibility::CudaUuid(card.uuid()), "\nBus Location: \t ",
-                card.address(), "\nDevice Minor: \t ", minor,
-                "\nGPU Excluded:\t No\n"));
+                UuidText(card.uuid()), "\nBus Location: \t ", card.address(),
+                "\nDevice Minor: \t ", minor, "\nGPU Excluded:\t No\n"));
   }
 }
 
@@ -179,37 +130,31 @@ void AddNvidia(const Plan& plan, Snapshot& snapshot) {
                                  ? "/usr/lib/wsl/lib/"
                                  : "/usr/lib/x86_64-linux-gnu/";
 
-  Listing& management =
-      AddLibrary(snapshot, nvml::kLibrary.id,
-                 plan.LibraryPath(folder + "libnvidia-ml.so.1", "nvml.dll"),
-                 {nvml::kInit.name, nvml::kGetCount.name})
-          .listing;
-  management.answers[nvml::kGetDriverVersion.name] =
-      Answer::Text(kDriverVersion);
-  management.answers[nvml::kGetCudaVersion.name] = Answer::Number(kCudaVersion);
-  for (const auto& [status, words] : kNvmlErrors) {
-    management.answers[Query(nvml::kErrorString.name, status)] =
-        Answer::Text(words);
-  }
-  for (const Card& card : cards) management.devices.push_back(NvmlDevice(card));
+  Facts system;
+  system.Set(fact::kVersion, std::string(kDriverVersion));
+  system.Set(fact::kCudaVersion, kCudaVersion);
 
-  Listing& driver =
-      AddLibrary(snapshot, cuda::kLibrary.id,
-                 plan.LibraryPath(folder + "libcuda.so.1", "nvcuda.dll"),
-                 {cuda::kInit.name, cuda::kGetCount.name})
-          .listing;
-  driver.answers[cuda::kDriverGetVersion.name] = Answer::Number(kCudaVersion);
-  for (const KnownError& error : kCudaErrors) {
-    driver.answers[Query(cuda::kGetErrorName.name, error.status)] =
-        Answer::Text(error.name);
-    driver.answers[Query(cuda::kGetErrorString.name, error.status)] =
-        Answer::Text(error.words);
-  }
+  LibraryRecord& management =
+      AddLibrary(snapshot, nvml::kLibrary,
+                 plan.LibraryPath(folder + "libnvidia-ml.so.1", "nvml.dll"),
+                 system, FactsOfEach(cards, NvmlFacts));
+  for (Answers& device : management.listing.devices)
+    device.emplace(nvml::kGetMigMode.name, Answer::Status(nvml::kNotSupported));
+
   // CUDA puts the fastest GPU first.
   std::ranges::stable_sort(cards, std::greater(), [](const Card& card) {
     return card.model.units * card.model.clock_mhz;
   });
-  for (const Card& card : cards) driver.devices.push_back(CudaDevice(card));
+  LibraryRecord& driver =
+      AddLibrary(snapshot, cuda::kLibrary,
+                 plan.LibraryPath(folder + "libcuda.so.1", "nvcuda.dll"),
+                 system, FactsOfEach(cards, CudaFacts));
+  // Only the newer function gives an instance a UUID of its own.
+  for (size_t i = 0; i < cards.size(); ++i) {
+    if (cards[i].options.mig)
+      std::ranges::reverse(
+          driver.listing.devices[i][cuda::kGetUuidV2.name].data);
+  }
 }
 
 }  // namespace gputwin::builder

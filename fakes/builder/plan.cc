@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
+#include "src/abi/parts.h"
 #include "src/base/text.h"
-#include "src/device/device.h"
+#include "src/target/pci_ids.h"
 
 namespace gputwin::builder {
 namespace {
@@ -15,8 +16,18 @@ uint64_t Scrambled(uint64_t number) {
 
 }  // namespace
 
-std::string Card::address() const {
-  return FormatPciAddress(domain, bus, slot, 0);
+Facts Card::CommonFacts() const {
+  Facts facts;
+  facts.Set(fact::kProduct, model.product);
+  facts.Set(fact::kPciDeviceId, model.device_id);
+  facts.Set(fact::kPciVendorId, PciIdOfVendor(model.vendor));
+  SetPciAddress(facts, location());
+  facts.Set(fact::kMemoryBytes, memory_bytes());
+  facts.Set(fact::kComputeUnits, model.units);
+  facts.Set(fact::kClockMhz, model.clock_mhz);
+  facts.Set(fact::kMemoryClockMhz, model.memory_clock_mhz);
+  facts.Set(fact::kIntegrated, model.integrated);
+  return facts;
 }
 
 std::string Card::uuid() const {
@@ -64,15 +75,14 @@ void AddDeviceNode(Snapshot& snapshot, std::string path, uint32_t mode,
                                              .group = group});
 }
 
-LibraryRecord& AddLibrary(Snapshot& snapshot, std::string_view id,
-                          const std::string& path,
-                          std::initializer_list<const char*> start) {
-  LibraryRecord& library = snapshot.libraries[std::string(id)];
-  library.candidates = {path};
-  library.mapped_files = {path};
-  for (const char* function : start)
-    library.listing.answers[function] = Answer::Status(0);
-  return library;
+LibraryRecord& AddLibrary(Snapshot& snapshot, const abi::VendorLibrary& library,
+                          const std::string& path, const Facts& system,
+                          std::span<const Facts> gpus) {
+  LibraryRecord& record = snapshot.libraries[std::string(library.id)];
+  record.candidates = {path};
+  record.mapped_files = {path};
+  ListFromFacts(library, system, gpus, record.listing);
+  return record;
 }
 
 }  // namespace gputwin::builder

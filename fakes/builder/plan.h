@@ -4,13 +4,14 @@
 #define GPUTWIN_FAKES_BUILDER_PLAN_H_
 
 #include <cstdint>
-#include <initializer_list>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "fakes/builder/gpu_models.h"
 #include "fakes/machine_builder.h"
+#include "src/capture/libraries/from_facts.h"
 
 namespace gputwin::builder {
 
@@ -19,10 +20,13 @@ inline constexpr uint32_t kRenderGroup = 109;
 
 // One card in its slot.
 struct Card {
-  std::string address() const;
+  PciAddress location() const { return {domain, bus, slot}; }
+  std::string address() const { return location().ToString(); }
   uint64_t memory_bytes() const { return model.memory_mib << 20; }
   // 16 bytes that differ between cards from the first on.
   std::string uuid() const;
+  // What any vendor's library tells of it.
+  Facts CommonFacts() const;
 
   GpuModel model;
   GpuOptions options;
@@ -71,13 +75,6 @@ struct AmdNode {
   std::string features;  // ":sramecc+:xnack-", as far as it has them.
 };
 
-// What a runtime says of one of its statuses.
-struct KnownError {
-  int status;
-  std::string_view name;
-  std::string_view words;
-};
-
 inline constexpr std::string_view kCpuName = "Modelled CPU";
 inline constexpr uint32_t kCpuCores = 64;
 inline constexpr uint32_t kCpuClockMhz = 3000;
@@ -100,16 +97,10 @@ void AddFolder(Snapshot& snapshot, std::string path);
 // A node that root owns and this process may use, unless `error` is set.
 void AddDeviceNode(Snapshot& snapshot, std::string path, uint32_t mode,
                    uint32_t group, const std::string& error = "");
-// An installed library whose `start` functions all succeed.
-LibraryRecord& AddLibrary(Snapshot& snapshot, std::string_view id,
-                          const std::string& path,
-                          std::initializer_list<const char*> start);
-
-// Copies as much of `text` as fits, with a NUL.
-template <size_t kSize>
-void CopyText(char (&to)[kSize], std::string_view text) {
-  to[text.copy(to, kSize - 1)] = '\0';
-}
+// Installs a library that lists these GPUs.
+LibraryRecord& AddLibrary(Snapshot& snapshot, const abi::VendorLibrary& library,
+                          const std::string& path, const Facts& system = {},
+                          std::span<const Facts> gpus = {});
 
 }  // namespace gputwin::builder
 

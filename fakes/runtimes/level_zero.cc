@@ -2,26 +2,25 @@
 
 #include <algorithm>
 
-#include "fakes/runtimes/runtime.h"
+#include "fakes/runtimes/api.h"
 
 namespace gputwin::fake {
 namespace {
 
 namespace ze = abi::ze;
 
-Runtime& Ze() { return ActiveRuntime(LevelZeroApi()); }
+Runtime& Ze() { return ActiveRuntime(ze::kLibrary); }
 
-// A driver's or a device's handle is its number plus one.
-ze::Handle HandleOf(uint64_t number) {
-  return reinterpret_cast<ze::Handle>(number + 1);
+// Drivers and devices are numbered alike.
+ze::Handle HandleAt(uint64_t index) {
+  return reinterpret_cast<ze::Handle>(HandleOf(index));
 }
-int64_t NumberOf(ze::Handle handle) {
-  return reinterpret_cast<intptr_t>(handle) - 1;
+int64_t IndexAt(ze::Handle handle) {
+  return IndexOf(reinterpret_cast<abi::Word>(handle));
 }
 
 ze::Handle DriverOf(const Answers* device) {
-  const Answer* driver = FindAnswer(*device, "driver");
-  return HandleOf(driver == nullptr ? 0 : driver->number);
+  return HandleAt(NumberOf(*device, "driver").value_or(0));
 }
 
 // Asked for no items, gives their count; else gives as many as were asked for.
@@ -47,24 +46,13 @@ int ListDrivers(const char* function, uint32_t* count, ze::Handle* out) {
     if (std::ranges::count(drivers, DriverOf(device)) == 0)
       drivers.push_back(DriverOf(device));
   }
-  if (drivers.empty()) drivers.push_back(HandleOf(0));
+  if (drivers.empty()) drivers.push_back(HandleAt(0));
   return ListHandles(Ze().Ask(function), drivers, count, out);
-}
-
-// Fills a struct, but keeps the type tag and the chain that the caller set.
-template <typename T>
-void Fill(T& out, std::string_view bytes) {
-  T recorded{};
-  bytes.copy(reinterpret_cast<char*>(&recorded), sizeof recorded);
-  recorded.stype = out.stype;
-  recorded.pNext = out.pNext;
-  out = recorded;
 }
 
 int InitDrivers(uint32_t* count, ze::Handle* drivers, ze::DriverType*) {
   return ListDrivers(ze::kInitDrivers.name, count, drivers);
 }
-int Init(uint32_t) { return Ze().Ask(ze::kInit.name).status(); }
 int DriverGet(uint32_t* count, ze::Handle* drivers) {
   return ListDrivers(ze::kDriverGet.name, count, drivers);
 }
@@ -72,59 +60,46 @@ int DriverGet(uint32_t* count, ze::Handle* drivers) {
 int DeviceGet(ze::Handle driver, uint32_t* count, ze::Handle* out) {
   std::vector<ze::Handle> devices;
   for (size_t i = 0; i < Ze().devices().size(); ++i) {
-    if (DriverOf(Ze().devices()[i]) == driver) devices.push_back(HandleOf(i));
+    if (DriverOf(Ze().devices()[i]) == driver) devices.push_back(HandleAt(i));
   }
-  return ListHandles(Ze().Check(ze::kDeviceGet.name, std::nullopt,
-                                Query(ze::kDeviceGet.name, NumberOf(driver))),
-                     devices, count, out);
+  return ListHandles(
+      Ze().SucceedByDefault(ze::kDeviceGet.name, std::nullopt,
+                            Query(ze::kDeviceGet.name, IndexAt(driver))),
+      devices, count, out);
 }
 
 int GetProperties(ze::Handle device, ze::DeviceProperties* properties) {
-  const Reply reply = Ze().AskDevice(ze::kGetProperties.name, NumberOf(device));
-  return reply.Write(properties, [&] {
-    Fill(*properties, reply.answer().data);
-    properties->name[sizeof properties->name - 1] = '\0';
-    const Answer* version =
-        FindAnswer(*Ze().devices()[NumberOf(device)],
-                   Query(ze::kGetProperties.name, "ipVersion"));
-    // Every extension begins as this one does.
-    for (auto* next = static_cast<ze::IpVersion*>(properties->pNext);
-         next != nullptr; next = static_cast<ze::IpVersion*>(next->pNext)) {
-      if (next->stype == ze::kIpVersionTag && version != nullptr)
-        next->ipVersion = version->number;
-    }
-  });
+  const int status =
+      ServeQuery(ze::kLibrary, ze::kGetProperties.row, device, properties);
+  if (status != abi::kSuccess) return status;
+  const std::optional<uint64_t> version =
+      NumberOf(*Ze().devices()[IndexAt(device)], ze::kIpVersionKey);
+  // Every extension begins as this one does.
+  for (auto* next = static_cast<ze::IpVersion*>(properties->pNext);
+       next != nullptr; next = static_cast<ze::IpVersion*>(next->pNext)) {
+    if (next->stype == ze::kIpVersionTag && version) next->ipVersion = *version;
+  }
+  return status;
 }
 
 int GetMemory(ze::Handle device, uint32_t* count, ze::MemoryProperties* out) {
-  const Reply reply = Ze().AskDevice(ze::kGetMemory.name, NumberOf(device));
+  const Reply reply = Ze().Ask(ze::kGetMemory.name, IndexAt(device));
   const std::string_view bytes =
       reply.ok() ? std::string_view(reply.answer().data) : "";
   return ListItems(
-      reply, bytes.size() / sizeof *out, count, out,
-      [&](uint32_t i) { Fill(out[i], bytes.substr(i * sizeof *out)); });
-}
-
-int GetPci(ze::Handle device, ze::PciProperties* pci) {
-  const Reply reply = Ze().AskDevice(ze::kGetPci.name, NumberOf(device));
-  return reply.Write(pci, [&] { Fill(*pci, reply.answer().data); });
+      reply, bytes.size() / sizeof *out, count, out, [&](uint32_t i) {
+        FillTagged(&out[i], sizeof *out, bytes.substr(i * sizeof *out));
+      });
 }
 
 }  // namespace
 
-const Api& LevelZeroApi() {
-  static const Api::Export kExports[] = {
-      {ze::kInitDrivers, InitDrivers},
-      {ze::kInit, Init},
-      {ze::kDriverGet, DriverGet},
-      {ze::kDeviceGet, DeviceGet},
-      {ze::kGetProperties, GetProperties},
-      {ze::kGetMemory, GetMemory},
-      {ze::kGetPci, GetPci},
-  };
-  static const Api kApi{ze::kLibrary, kExports, ze::kInvalidArgument,
-                        ze::kInvalidArgument, ze::kUnsupportedFeature};
-  return kApi;
+std::vector<Api::Export> LevelZeroFunctions() {
+  return {{ze::kInitDrivers, InitDrivers},
+          {ze::kDriverGet, DriverGet},
+          {ze::kDeviceGet, DeviceGet},
+          {ze::kGetProperties, GetProperties},
+          {ze::kGetMemory, GetMemory}};
 }
 
 }  // namespace gputwin::fake

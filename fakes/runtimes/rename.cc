@@ -36,9 +36,10 @@ std::string Renamed(const std::string& target, const std::string& processor,
 void RenameHipDevice(Answers& device, const std::string& processor,
                      std::optional<bool> xnack) {
   namespace hip = abi::hip;
-  for (const hip::GetProperties entry :
-       {hip::kPropertiesR0600, hip::kPropertiesR0000, hip::kProperties}) {
-    const auto found = device.find(entry.name);
+  for (const char* function :
+       {hip::kPropertiesR0600.name, hip::kPropertiesR0000.name,
+        hip::kProperties.name}) {
+    const auto found = device.find(function);
     if (found == device.end() || found->second.data.size() < hip::kR0000Size)
       continue;
     std::string& bytes = found->second.data;

@@ -1,21 +1,10 @@
 #include "fakes/runtimes/runtime.h"
 
-#include <algorithm>
 #include <cstring>
 
 #include "src/snapshot/symbols.h"
 
 namespace gputwin::fake {
-
-int Reply::Text(char* out, size_t size) const {
-  return Write(size == 0 ? nullptr : out,
-               [&] { out[answer_->data.copy(out, size - 1)] = '\0'; });
-}
-
-int Reply::Text(const char** out) const {
-  return Write(static_cast<const void*>(out),
-               [&] { *out = answer_->data.c_str(); });
-}
 
 int Reply::Bytes(void* out, size_t size) const {
   return Write(out, [&] {
@@ -24,12 +13,13 @@ int Reply::Bytes(void* out, size_t size) const {
   });
 }
 
-Runtime::Runtime(const Api& api, const StringMap<LibraryRecord>& libraries,
+Runtime::Runtime(const abi::VendorLibrary& library,
+                 const StringMap<LibraryRecord>& libraries,
                  const StringMap<std::string>& variables, Embedding& embedding)
-    : api_(api),
-      record_(libraries.find(api.library.id)->second),
+    : library_(library),
+      record_(libraries.find(library.id)->second),
       embedding_(embedding),
-      view_(ViewOf(api.library.id, libraries, variables)) {}
+      view_(ViewOf(library, libraries, variables)) {}
 
 bool Runtime::Exports(std::string_view function) const {
   return !LacksSymbol(record_, function);
@@ -55,37 +45,32 @@ Reply Runtime::Serve(std::string_view function, const Answer* answer,
   embedding_.Trace(function);
   if (const Answer* fault = FindAnswer(record_.faults, function))
     answer = fault;
-  if (answer == nullptr) return {nullptr, otherwise, api_.invalid_argument};
+  if (answer == nullptr)
+    return {nullptr, otherwise, library_.refusals.invalid_argument};
   if (answer->ending != Answer::Ending::kReturned) embedding_.End(*answer);
-  return {answer, static_cast<int>(answer->status), api_.invalid_argument};
+  return {answer, static_cast<int>(answer->status),
+          library_.refusals.invalid_argument};
 }
 
-const Answers* Runtime::DeviceAt(int64_t device) const {
-  return device >= 0 && device < std::ssize(view_.devices)
-             ? view_.devices[device]
-             : nullptr;
+Reply Runtime::LookUp(std::string_view function, std::optional<int64_t> device,
+                      std::string_view query, int otherwise) {
+  if (device && (*device < 0 || *device >= std::ssize(view_.devices)))
+    return Refuse(function, library_.refusals.invalid_device);
+  const Answers& answers = device ? *view_.devices[*device] : *view_.answers;
+  return Serve(function, FindAnswer(answers, query.empty() ? function : query),
+               otherwise);
 }
 
-Reply Runtime::Ask(std::string_view function, std::string_view query) {
-  return Serve(function,
-               FindAnswer(*view_.answers, query.empty() ? function : query),
-               embedding_.NotRecorded(api_.unanswerable));
+Reply Runtime::Ask(std::string_view function, std::optional<int64_t> device,
+                   std::string_view query) {
+  return LookUp(function, device, query,
+                embedding_.NotRecorded(library_.refusals.not_supported));
 }
 
-Reply Runtime::AskDevice(std::string_view function, int64_t device,
-                         std::string_view query) {
-  const Answers* answers = DeviceAt(device);
-  if (answers == nullptr) return Refuse(function, api_.invalid_device);
-  return Serve(function, FindAnswer(*answers, query.empty() ? function : query),
-               embedding_.NotRecorded(api_.unanswerable));
-}
-
-Reply Runtime::Check(std::string_view function, std::optional<int64_t> device,
-                     std::string_view query) {
-  const Answers* answers = device ? DeviceAt(*device) : view_.answers;
-  if (answers == nullptr) return Refuse(function, api_.invalid_device);
-  return Serve(function, FindAnswer(*answers, query.empty() ? function : query),
-               abi::kSuccess);
+Reply Runtime::SucceedByDefault(std::string_view function,
+                                std::optional<int64_t> device,
+                                std::string_view query) {
+  return LookUp(function, device, query, abi::kSuccess);
 }
 
 Reply Runtime::Refuse(std::string_view function, int status) {

@@ -7,17 +7,14 @@
 #ifndef GPUTWIN_FAKES_RUNTIMES_RUNTIME_H_
 #define GPUTWIN_FAKES_RUNTIMES_RUNTIME_H_
 
-#include <array>
 #include <atomic>
 #include <cstddef>
-#include <cstring>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 
 #include "fakes/runtimes/view.h"
-#include "src/abi/abi.h"
+#include "src/abi/library.h"
 #include "src/snapshot/snapshot.h"
 
 namespace gputwin::fake {
@@ -39,37 +36,8 @@ class Embedding {
 
 class Runtime;
 
-// One vendor library's interface.
-struct Api {
-  struct Export {
-    template <typename Function>
-    Export(abi::Entry<Function> entry, std::type_identity_t<Function*> function)
-        : name(entry.name), address(reinterpret_cast<void*>(function)) {}
-
-    const char* name;
-    void* address;
-  };
-
-  const abi::LibraryNames& library;
-  std::span<const Export> exports;
-  // The vendor's statuses for these cases.
-  int invalid_device;
-  int invalid_argument;
-  int unanswerable;
-};
-
-const Api& HipApi();
-const Api& HsaApi();
-const Api& CudaApi();
-const Api& NvmlApi();
-const Api& LevelZeroApi();
-
-inline std::array<const Api*, 5> Apis() {
-  return {&HipApi(), &HsaApi(), &CudaApi(), &NvmlApi(), &LevelZeroApi()};
-}
-
-// The runtime that serves an interface's calls. Each embedding defines this.
-Runtime& ActiveRuntime(const Api& api);
+// The runtime that serves a library's calls. Each embedding defines this.
+Runtime& ActiveRuntime(const abi::VendorLibrary& library);
 
 // One call's outcome, to be copied into the caller's memory. Each method
 // returns the call's status, and writes only on success.
@@ -80,17 +48,10 @@ class Reply {
 
   int status() const { return status_; }
   bool ok() const { return status_ == abi::kSuccess; }
-  // Only if ok().
+  bool has_answer() const { return answer_ != nullptr; }
+  // Only if it has one.
   const Answer& answer() const { return *answer_; }
 
-  template <typename T>
-  int Number(T* out) const {
-    return Write(out, [&] { *out = static_cast<T>(answer_->number); });
-  }
-  // Cuts the text to fit, and ends it with a NUL.
-  int Text(char* out, size_t size) const;
-  // The text itself, which lives as long as the snapshot.
-  int Text(const char** out) const;
   // Exactly `size` bytes: a longer answer is cut, and zeros follow a shorter.
   int Bytes(void* out, size_t size) const;
 
@@ -114,7 +75,8 @@ class Reply {
 class Runtime {
  public:
   // `libraries` must have this library; it and `embedding` must outlive this.
-  Runtime(const Api& api, const StringMap<LibraryRecord>& libraries,
+  Runtime(const abi::VendorLibrary& library,
+          const StringMap<LibraryRecord>& libraries,
           const StringMap<std::string>& variables, Embedding& embedding);
 
   // Whether the recorded library exports a function.
@@ -123,32 +85,36 @@ class Runtime {
   void Load();
 
   // Each of these stands for one call of `function`, and first applies its
-  // fault. `query` is the answer's key, if that is not the function's name.
-  Reply Ask(std::string_view function, std::string_view query = "");
-  Reply AskDevice(std::string_view function, int64_t device,
-                  std::string_view query = "");
-  // For a call whose answer is recorded only if it failed. It succeeds
-  // otherwise.
-  Reply Check(std::string_view function,
-              std::optional<int64_t> device = std::nullopt,
-              std::string_view query = "");
+  // fault. The call concerns `device`, if that is set. `query` is the answer's
+  // key, if that is not the function's name.
+  Reply Ask(std::string_view function,
+            std::optional<int64_t> device = std::nullopt,
+            std::string_view query = "");
+  // For a call that succeeds unless a failure is recorded.
+  Reply SucceedByDefault(std::string_view function,
+                         std::optional<int64_t> device = std::nullopt,
+                         std::string_view query = "");
   // For a call that is refused for another reason than its answer.
   Reply Refuse(std::string_view function, int status);
 
+  const abi::VendorLibrary& library() const { return library_; }
   const std::vector<const Answers*>& devices() const { return view_.devices; }
 
   const Embedding& embedding() const { return embedding_; }
 
   // Start-up calls are counted. Stop undoes one, or returns false.
-  bool started() const { return starts_ > 0; }
+  bool is_ready() const {
+    return starts_ > 0 || library_.refusals.not_started == abi::kSuccess;
+  }
   void Start() { ++starts_; }
   bool Stop();
 
  private:
   Reply Serve(std::string_view function, const Answer* answer, int otherwise);
-  const Answers* DeviceAt(int64_t device) const;
+  Reply LookUp(std::string_view function, std::optional<int64_t> device,
+               std::string_view query, int otherwise);
 
-  const Api& api_;
+  const abi::VendorLibrary& library_;
   const LibraryRecord& record_;
   Embedding& embedding_;
   const View view_;

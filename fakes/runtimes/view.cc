@@ -9,6 +9,7 @@
 #include "src/abi/hsa.h"
 #include "src/abi/level_zero.h"
 #include "src/abi/variables.h"
+#include "src/base/text.h"
 #include "src/visibility/visibility.h"
 
 namespace gputwin::fake {
@@ -16,32 +17,12 @@ namespace {
 
 using visibility::Variables;
 
-std::string TextOf(const Answers& answers, std::string_view query) {
-  const Answer* answer = FindAnswer(answers, query);
-  return answer == nullptr ? "" : answer->data;
-}
-
-uint64_t NumberOf(const Answers& answers, std::string_view query,
-                  uint64_t otherwise) {
-  const Answer* answer = FindAnswer(answers, query);
-  return answer == nullptr || answer->kind != Answer::Kind::kNumber
-             ? otherwise
-             : answer->number;
-}
-
 Variables VisibilityVariables(std::string_view id, Variables variables) {
   std::erase_if(variables, [id](const auto& variable) {
     return !abi::IsVisibilityVariable(variable.first) ||
-           (variable.first.starts_with("ZE_") && id != abi::ze::kLibrary.id);
+           (variable.first.starts_with("ZE_") && id != source::kLevelZero);
   });
   return variables;
-}
-
-// Null if the machine lacks the library.
-const Listing* ListingOf(const StringMap<LibraryRecord>& libraries,
-                         std::string_view id) {
-  const auto found = libraries.find(id);
-  return found == libraries.end() ? nullptr : &found->second.listing;
 }
 
 // Makes a start-up call fail that would otherwise succeed, and lists no device.
@@ -65,27 +46,27 @@ void Keep(View& view, const std::vector<size_t>& indices) {
 
 visibility::Rocm RocmOf(const StringMap<LibraryRecord>& libraries) {
   constexpr uint64_t kMajor = 10'000'000;
-  const Listing* hip = ListingOf(libraries, abi::hip::kLibrary.id);
-  if (hip == nullptr) return visibility::RocmOfHip(std::nullopt);
-  return visibility::RocmOfHip(
-      NumberOf(hip->answers, abi::hip::kRuntimeGetVersion.name, UINT64_MAX) /
-      kMajor);
+  const auto hip = libraries.find(source::kHip.name);
+  if (hip == libraries.end()) return visibility::RocmOfHip(std::nullopt);
+  const std::optional<uint64_t> version =
+      NumberOf(hip->second.listing.answers, abi::hip::kRuntimeGetVersion.name);
+  return visibility::RocmOfHip(version ? std::optional(*version / kMajor)
+                                       : std::nullopt);
 }
 
 bool IsGpuAgent(const Answers& agent) {
-  return NumberOf(agent, "hsa_agent_get_info:DEVICE", abi::hsa::kCpu) ==
-         abi::hsa::kGpu;
+  return NumberOf(agent, "hsa_agent_get_info:DEVICE") == abi::hsa::kGpu;
 }
 
 std::vector<visibility::AmdGpu> GpuAgents(
     const StringMap<LibraryRecord>& libraries) {
-  const Listing* hsa = ListingOf(libraries, abi::hsa::kLibrary.id);
+  const std::span<const Answers> agents = DevicesOf(libraries, source::kHsa);
   std::vector<visibility::AmdGpu> gpus;
-  for (size_t i = 0; hsa != nullptr && i < hsa->devices.size(); ++i) {
-    const Answers& agent = hsa->devices[i];
+  for (size_t i = 0; i < agents.size(); ++i) {
+    const Answers& agent = agents[i];
     if (IsGpuAgent(agent)) {
-      gpus.push_back({TextOf(agent, "hsa_agent_get_info:UUID"),
-                      NumberOf(agent, "hsa_agent_get_info:NODE", i)});
+      gpus.push_back({std::string(TextOf(agent, "hsa_agent_get_info:UUID")),
+                      NumberOf(agent, "hsa_agent_get_info:NODE").value_or(i)});
     }
   }
   return gpus;
@@ -126,8 +107,8 @@ void ApplyToHip(View& view, const StringMap<LibraryRecord>& libraries,
   if (gpus.size() != view.devices.size()) {  // There is no ROCr, as on Windows.
     gpus.clear();
     for (const Answers* device : view.devices) {
-      gpus.push_back(
-          {"GPU-" + TextOf(*device, abi::hip::kGetUuid.name), gpus.size() + 1});
+      gpus.push_back({Cat("GPU-", TextOf(*device, abi::hip::kGetUuid.name)),
+                      gpus.size() + 1});
     }
   }
   const std::vector<visibility::VisibleGpu> visible =
@@ -163,7 +144,7 @@ void ApplyToCuda(View& view, const Variables& variables) {
   if (wanted == variables.end()) return;
   std::vector<std::string> uuids;
   for (const Answers* device : view.devices) {
-    const std::string bytes = TextOf(*device, cuda::kGetUuidV2.name);
+    const std::string_view bytes = TextOf(*device, cuda::kGetUuidV2.name);
     uuids.push_back(visibility::CudaUuid(
         bytes.empty() ? TextOf(*device, cuda::kGetUuid.name) : bytes));
   }
@@ -177,8 +158,7 @@ void ApplyToCuda(View& view, const Variables& variables) {
 }
 
 bool IsPonteVecchio(const Answers& device) {
-  const uint64_t version =
-      NumberOf(device, Query(abi::ze::kGetProperties.name, "ipVersion"), 0);
+  const uint64_t version = NumberOf(device, abi::ze::kIpVersionKey).value_or(0);
   const uint64_t release = version >> 14 & 255;
   return version >> 22 == 12 && (release == 60 || release == 61);
 }
@@ -197,12 +177,12 @@ size_t TilesIn(const Answers& device) {
 // Keeps the first tile of each card to stand for the card. Returns the most
 // tiles that a card has.
 size_t KeepCards(View& view) {
-  std::map<std::string, size_t> tiles_at_address;
+  std::map<std::string_view, size_t> tiles_at_address;
   std::vector<size_t> firsts;
   size_t most = 0;
   for (size_t i = 0; i < view.devices.size(); ++i) {
     const Answers& device = *view.devices[i];
-    const std::string address = TextOf(device, abi::ze::kGetPci.name);
+    const std::string_view address = TextOf(device, abi::ze::kGetPci.name);
     size_t& tiles = tiles_at_address[address];
     if (address.empty() || !IsPonteVecchio(device)) tiles = 0;
     if (tiles == 0) firsts.push_back(i);
@@ -232,8 +212,10 @@ void ApplyToLevelZero(View& view, const Variables& variables) {
 
 }  // namespace
 
-View ViewOf(std::string_view id, const StringMap<LibraryRecord>& libraries,
+View ViewOf(const abi::VendorLibrary& library,
+            const StringMap<LibraryRecord>& libraries,
             const Variables& variables) {
+  const std::string_view id = library.id;
   const LibraryRecord& record = libraries.find(id)->second;
   const Variables visibility = VisibilityVariables(id, variables);
   const bool as_recorded =
@@ -249,10 +231,10 @@ View ViewOf(std::string_view id, const StringMap<LibraryRecord>& libraries,
     return view;
   }
 
-  if (id == abi::hip::kLibrary.id) ApplyToHip(view, libraries, variables);
-  if (id == abi::hsa::kLibrary.id) ApplyToHsa(view, libraries, variables);
-  if (id == abi::cuda::kLibrary.id) ApplyToCuda(view, variables);
-  if (id == abi::ze::kLibrary.id) ApplyToLevelZero(view, variables);
+  if (id == source::kHip) ApplyToHip(view, libraries, variables);
+  if (id == source::kHsa) ApplyToHsa(view, libraries, variables);
+  if (id == source::kCuda) ApplyToCuda(view, variables);
+  if (id == source::kLevelZero) ApplyToLevelZero(view, variables);
   return view;
 }
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "src/snapshot/snapshot.h"
+#include "src/snapshot/answers.h"
 
 namespace gputwin::fake {
 
@@ -27,16 +27,10 @@ struct View {
   std::list<Answers> changed;
 };
 
-// Applies the variables to the library `id`, as its runtime would.
-View ViewOf(std::string_view id, const StringMap<LibraryRecord>& libraries,
+// Applies the variables to the library, as its runtime would.
+View ViewOf(const abi::VendorLibrary& library,
+            const StringMap<LibraryRecord>& libraries,
             const StringMap<std::string>& variables);
-
-// Null if there is none.
-inline const Answer* FindAnswer(const Answers& answers,
-                                std::string_view query) {
-  const auto found = answers.find(query);
-  return found == answers.end() ? nullptr : &found->second;
-}
 
 }  // namespace gputwin::fake
 

@@ -6,14 +6,15 @@
 #include <climits>
 #include <cstdlib>
 
-#include "fakes/runtimes/runtime.h"
 #include "fakes/sandbox/own_files.h"
 #include "fakes/sandbox/remove_symbols.h"
 #include "fakes/shared/codec.h"
 #include "fakes/shared/protocol.h"
 #include "src/abi/hip.h"
+#include "src/abi/registry.h"
 #include "src/base/text.h"
 #include "src/host/posix/library_search.h"
+#include "src/snapshot/answers.h"
 #include "src/snapshot/symbols.h"
 
 namespace gputwin::sandbox {
@@ -44,7 +45,7 @@ int HipMajor(const LibraryRecord& record) {
     if (name.starts_with(Cat("libamdhip64.so.", major))) return major;
   }
   const Answer* version =
-      fake::FindAnswer(record.listing.answers, hip::kRuntimeGetVersion.name);
+      FindAnswer(record.listing.answers, hip::kRuntimeGetVersion.name);
   if (version != nullptr && version->kind == Answer::Kind::kNumber) {
     return static_cast<int>(
         std::clamp<uint64_t>(version->number / 10'000'000, 5, 7));
@@ -52,9 +53,10 @@ int HipMajor(const LibraryRecord& record) {
   return LacksSymbol(record, hip::kPropertiesR0600.name) ? 5 : 6;
 }
 
-std::string Soname(const fake::Api& api, const LibraryRecord& record) {
-  return &api == &fake::HipApi() ? Cat("libamdhip64.so.", HipMajor(record))
-                                 : std::string(api.library.files.front());
+std::string Soname(const abi::VendorLibrary& library,
+                   const LibraryRecord& record) {
+  return library.id == source::kHip ? Cat("libamdhip64.so.", HipMajor(record))
+                                    : std::string(library.files.front());
 }
 
 // The name that a linker, and some programs, look for.
@@ -62,8 +64,9 @@ std::string_view Unversioned(std::string_view soname) {
   return soname.substr(0, soname.rfind('.'));
 }
 
-std::string UsualFolder(const fake::Api& api, const LibraryRecord& record) {
-  if (api.library.part_of_rocm) return kRocmFolder;
+std::string UsualFolder(const abi::VendorLibrary& library,
+                        const LibraryRecord& record) {
+  if (library.part_of_rocm) return kRocmFolder;
   if (record.candidates.front().starts_with("/usr/lib/wsl/lib/"))
     return "/usr/lib/wsl/lib";
   for (const char* folder : {"/usr/lib/x86_64-linux-gnu",
@@ -75,16 +78,16 @@ std::string UsualFolder(const fake::Api& api, const LibraryRecord& record) {
 
 // Writes a link to the fake, or a copy without the symbols that are to be
 // missing, or an empty file for a library that does not load.
-absl::Status WriteLibrary(const fake::Api& api, const LibraryRecord& record,
-                          const std::string& fake, const std::string& path,
-                          Tree& tree) {
+absl::Status WriteLibrary(const abi::VendorLibrary& library,
+                          const LibraryRecord& record, const std::string& fake,
+                          const std::string& path, Tree& tree) {
   if (LoadedFile(record) == nullptr) {
     tree.File(path, "");
     return absl::OkStatus();
   }
   std::vector<std::string_view> missing;
-  for (const fake::Api::Export& entry : api.exports) {
-    if (LacksSymbol(record, entry.name)) missing.emplace_back(entry.name);
+  for (const abi::Row& row : library.rows) {
+    if (LacksSymbol(record, row.name)) missing.emplace_back(row.name);
   }
   const auto original = MapOwnFile(fake);
   if (!original.ok()) return original.status();
@@ -97,7 +100,7 @@ absl::Status WriteLibrary(const fake::Api& api, const LibraryRecord& record,
 }
 
 void ReplaceRealCopies(const std::string& fakes,
-                       const abi::LibraryNames& library, const Change& change,
+                       const abi::VendorLibrary& library, const Change& change,
                        Changes& real) {
   std::set<std::string> folders;
   for (const std::string& found :
@@ -139,23 +142,23 @@ absl::Status WriteLibraries(const Snapshot& machine, const std::string& fakes,
       tree.Link(Cat(kLibraryFolder, "/", name), Cat(fakes, "/", soname));
   }
 
-  for (const fake::Api* api : fake::Apis()) {
-    const auto found = machine.libraries.find(api->library.id);
+  for (const abi::VendorLibrary* library : abi::Libraries()) {
+    const auto found = machine.libraries.find(library->id);
     if (found == machine.libraries.end() || found->second.candidates.empty()) {
-      ReplaceRealCopies(fakes, api->library, {}, real);
+      ReplaceRealCopies(fakes, *library, {}, real);
       continue;
     }
-    const std::string soname = Soname(*api, found->second);
+    const std::string soname = Soname(*library, found->second);
     const std::string path = Cat(kLibraryFolder, "/", soname);
-    if (absl::Status status = WriteLibrary(*api, found->second,
+    if (absl::Status status = WriteLibrary(*library, found->second,
                                            Cat(fakes, "/", soname), path, tree);
         !status.ok()) {
       return status;
     }
     tree.Link(Cat(kLibraryFolder, "/", Unversioned(soname)), soname);
     const Change link{Change::Kind::kLink, tree.top() + path};
-    ReplaceRealCopies(fakes, api->library, link, real);
-    const std::string folder = UsualFolder(*api, found->second);
+    ReplaceRealCopies(fakes, *library, link, real);
+    const std::string folder = UsualFolder(*library, found->second);
     changes[Cat(folder, "/", soname)] = link;
     changes[Cat(folder, "/", Unversioned(soname))] = link;
   }

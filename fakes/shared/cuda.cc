@@ -162,8 +162,8 @@ const Interface& ThisLibrary() {
       {"cuGetProcAddress_v2", GetProcAddressV2},
       {"cuMemGetInfo_v2", MemGetInfo},
   };
-  static const Interface kInterface{CudaApi(), kFunctions, kInert, kCreators,
-                                    Ready<Count>};
+  static const Interface kInterface{ApiOf(cuda::kLibrary), kFunctions, kInert,
+                                    kCreators, Ready<Count>};
   return kInterface;
 }
 

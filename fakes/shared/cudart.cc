@@ -4,9 +4,11 @@
 #include "src/abi/cudart.h"
 
 #include <algorithm>
+#include <map>
 
 #include "fakes/shared/current_device.h"
 #include "src/abi/cuda.h"
+#include "src/base/text.h"
 
 namespace gputwin::fake {
 namespace {
@@ -14,41 +16,44 @@ namespace {
 namespace cuda = abi::cuda;
 namespace cudart = abi::cudart;
 
-struct KnownError {
-  int status;
-  const char* name;
-  const char* words;
-};
+constexpr char kUnrecognized[] = "unrecognized error code";
 
-// The driver's statuses for these have the same numbers.
-constexpr KnownError kErrors[] = {
-    {abi::kSuccess, "cudaSuccess", "no error"},
-    {cudart::kInvalidValue, "cudaErrorInvalidValue", "invalid argument"},
-    {cudart::kNotInitialized, "cudaErrorInitializationError",
-     "initialization error"},
-    {cudart::kStubLibrary, "cudaErrorStubLibrary",
-     "CUDA driver is a stub library"},
-    {cudart::kInsufficientDriver, "cudaErrorInsufficientDriver",
-     "CUDA driver version is insufficient for CUDA runtime version"},
-    {cudart::kNoDevice, "cudaErrorNoDevice",
-     "no CUDA-capable device is detected"},
-    {cudart::kInvalidDevice, "cudaErrorInvalidDevice",
-     "invalid device ordinal"},
-    {cudart::kNotSupported, "cudaErrorNotSupported", "operation not supported"},
-    {cudart::kSystemNotReady, "cudaErrorSystemNotReady",
-     "system not yet initialized"},
-    {cudart::kDriverMismatch, "cudaErrorSystemDriverMismatch",
-     "system has unsupported display driver / cuda driver combination"},
-    {cudart::kCompatNotSupported, "cudaErrorCompatNotSupportedOnDevice",
-     "forward compatibility was attempted on non supported HW"},
-    {cudart::kUnknown, "cudaErrorUnknown", "unknown error"},
-};
+// The driver's status with that number, unless the runtime lacks it.
+const abi::Status* DriverStatus(int status) {
+  return std::ranges::count(cudart::kDriverOnlyStatuses, status) > 0
+             ? nullptr
+             : cuda::kLibrary.FindStatus(status);
+}
 
-template <const char* KnownError::* kText>
-const char* Explain(int status) {
-  const KnownError* error =
-      std::ranges::find(kErrors, status, &KnownError::status);
-  return error == std::end(kErrors) ? "unrecognized error code" : error->*kText;
+// "CUDA_ERROR_NO_DEVICE" gives "cudaErrorNoDevice".
+std::string RuntimeName(std::string_view driver_name) {
+  std::string name = Lower(TakeField(driver_name, '_'));
+  for (const std::string_view word : Split(driver_name, "_"))
+    Append(name, word.substr(0, 1), Lower(word.substr(1)));
+  return name;
+}
+
+const char* ErrorName(int status) {
+  // Never destroyed: programs call their runtimes from exit handlers.
+  static const auto& kNames = *[] {
+    auto* names = new std::map<int, std::string>;
+    for (const abi::Status& own : cudart::kOwnStatuses)
+      names->emplace(own.number, own.name);
+    for (const abi::Status& known : cuda::kStatuses) {
+      if (DriverStatus(known.number) != nullptr)
+        names->emplace(known.number, RuntimeName(known.name));
+    }
+    return names;
+  }();
+  const auto found = kNames.find(status);
+  return found == kNames.end() ? kUnrecognized : found->second.c_str();
+}
+
+const char* ErrorString(int status) {
+  if (const abi::Status* known = DriverStatus(status)) return known->text;
+  const abi::Status* own =
+      std::ranges::find(cudart::kOwnStatuses, status, &abi::Status::number);
+  return own == std::end(cudart::kOwnStatuses) ? kUnrecognized : own->text;
 }
 
 int RuntimeVersion(int* version) {
@@ -153,17 +158,17 @@ const Interface& ThisLibrary() {
       {"cudaGetDeviceCount", Count},
       {"cudaGetDeviceProperties", GetPropertiesUnversioned},
       {"cudaGetDeviceProperties_v2", GetProperties},
-      {"cudaGetErrorName", Explain<&KnownError::name>},
-      {"cudaGetErrorString", Explain<&KnownError::words>},
+      {"cudaGetErrorName", ErrorName},
+      {"cudaGetErrorString", ErrorString},
       {"cudaGetLastError", GetLastError},
       {"cudaMemGetInfo", MemGetInfo},
       {"cudaPeekAtLastError", PeekAtLastError},
       {"cudaRuntimeGetVersion", RuntimeVersion},
       {"cudaSetDevice", SetDevice<Count>},
   };
-  static const Interface kInterface{CudaApi(),    kFunctions,
-                                    kInert,       kCreators,
-                                    Ready<Count>, RefuseAllButRegistration};
+  static const Interface kInterface{
+      ApiOf(cuda::kLibrary),   kFunctions, kInert, kCreators, Ready<Count>,
+      RefuseAllButRegistration};
   return kInterface;
 }
 

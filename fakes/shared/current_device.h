@@ -30,7 +30,8 @@ template <int (*kCount)(int*)>
 int SetDevice(int device) {
   int count = 0;
   if (const int status = kCount(&count); status != abi::kSuccess) return status;
-  if (device < 0 || device >= count) return ThisLibrary().api.invalid_device;
+  if (device < 0 || device >= count)
+    return ThisLibrary().api.library.refusals.invalid_device;
   CurrentDevice() = device;
   return abi::kSuccess;
 }
@@ -47,7 +48,7 @@ int GetByPciAddress(int* device, const char* wanted) {
       return Give(abi::kSuccess, device, i);
     }
   }
-  return ThisLibrary().api.invalid_device;
+  return ThisLibrary().api.library.refusals.invalid_device;
 }
 
 // Nothing is ever allocated, so all of a device's memory is free.
@@ -77,7 +78,7 @@ inline void** RegisterFatBinary() {
 inline int RefuseAllButRegistration(std::string_view name) {
   return name.starts_with("__") && name.find("Launch") == name.npos
              ? abi::kSuccess
-             : ThisLibrary().api.unanswerable;
+             : ThisLibrary().api.library.refusals.not_supported;
 }
 
 }  // namespace gputwin::fake

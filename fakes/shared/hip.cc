@@ -67,9 +67,9 @@ const Interface& ThisLibrary() {
       {"hipPeekAtLastError", PeekAtLastError},
       {"hipSetDevice", SetDevice<Count>},
   };
-  static const Interface kInterface{HipApi(),     kFunctions,
-                                    kInert,       kCreators,
-                                    Ready<Count>, RefuseAllButRegistration};
+  static const Interface kInterface{
+      ApiOf(hip::kLibrary),    kFunctions, kInert, kCreators, Ready<Count>,
+      RefuseAllButRegistration};
   return kInterface;
 }
 

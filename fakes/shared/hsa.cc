@@ -11,8 +11,8 @@ namespace {
 namespace hsa = abi::hsa;
 
 int Ready() {
-  return ActiveRuntime(HsaApi()).started() ? abi::kSuccess
-                                           : hsa::kNotInitialized;
+  return ActiveRuntime(hsa::kLibrary).is_ready() ? abi::kSuccess
+                                                 : hsa::kNotInitialized;
 }
 
 // An agent's ISA is the first that it lists; the snapshot keeps no handles.
@@ -79,8 +79,8 @@ const Interface& ThisLibrary() {
       {"hsa_queue_destroy", DestroyQueue},
       {"hsa_signal_create", CreateSignal},
   };
-  static const Interface kInterface{HsaApi(), kFunctions, kInert,
-                                    {},       Ready,      Otherwise};
+  static const Interface kInterface{
+      ApiOf(hsa::kLibrary), kFunctions, kInert, {}, Ready, Otherwise};
   return kInterface;
 }
 

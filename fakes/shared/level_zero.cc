@@ -1,5 +1,7 @@
 // libze_loader.
 
+#include "src/abi/level_zero.h"
+
 #include "fakes/shared/library.h"
 
 namespace gputwin::fake {
@@ -35,7 +37,8 @@ const Interface& ThisLibrary() {
       {"zeEventCreate", CreateThird},
       {"zeEventPoolCreate", CreateFifth},
   };
-  static const Interface kInterface{LevelZeroApi(), kFunctions, kInert};
+  static const Interface kInterface{ApiOf(abi::ze::kLibrary), kFunctions,
+                                    kInert};
   return kInterface;
 }
 

@@ -37,16 +37,16 @@ Word Serve(std::string_view name, const std::array<Word, 8>& words) {
   const Interface& library = ThisLibrary();
   const auto own =
       std::ranges::find(library.functions, name, &Interface::Function::name);
-  if (void* address = own != library.functions.end()
-                          ? own->address
-                          : DiscoveryFunction(name)) {
+  if (void* address = own != library.functions.end() ? own->address
+                                                     : library.api.Find(name)) {
     using Forwarded = Word(Word, Word, Word, Word, Word, Word, Word, Word);
     return std::apply(reinterpret_cast<Forwarded*>(address), words);
   }
   const bool creates = IsListed(library.creators, name);
   if (!creates && !IsListed(library.inert, name)) {
-    return library.otherwise == nullptr ? library.api.unanswerable
-                                        : library.otherwise(name);
+    return library.otherwise == nullptr
+               ? library.api.library.refusals.not_supported
+               : library.otherwise(name);
   }
   const int status = library.ready == nullptr ? abi::kSuccess : library.ready();
   return creates ? Give(status, reinterpret_cast<Word*>(words[0]), NewHandle())
@@ -75,12 +75,6 @@ Word Dispatch(Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h,
     LastError() = status;
   TraceCall(name, " = " + std::to_string(status));
   return result;
-}
-
-void* DiscoveryFunction(std::string_view name) {
-  const auto exports = ThisLibrary().api.exports;
-  const auto found = std::ranges::find(exports, name, &Api::Export::name);
-  return found == exports.end() ? nullptr : found->address;
 }
 
 void* FindExport(const std::string& name) {

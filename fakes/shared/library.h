@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include "fakes/runtimes/runtime.h"
+#include "fakes/runtimes/api.h"
 #include "fakes/shared/dispatch.h"
 
 namespace gputwin::fake {
@@ -52,19 +52,18 @@ Word NewHandle();
 // The last status other than success that this thread got.
 int& LastError();
 
-void* DiscoveryFunction(std::string_view name);
-
 // Calls a discovery function from inside the library, faults included.
 template <typename Signature, typename... Arguments>
 auto Discover(abi::Entry<Signature> entry, Arguments... arguments) {
-  return reinterpret_cast<Signature*>(DiscoveryFunction(entry.name))(
+  return reinterpret_cast<Signature*>(ThisLibrary().api.Find(entry.name))(
       arguments...);
 }
 
 // Writes `value` if `status` is success.
 template <typename T>
 int Give(int status, T* out, std::type_identity_t<T> value) {
-  return Reply(nullptr, status, ThisLibrary().api.invalid_argument)
+  return Reply(nullptr, status,
+               ThisLibrary().api.library.refusals.invalid_argument)
       .Write(static_cast<const void*>(out), [&] { *out = value; });
 }
 

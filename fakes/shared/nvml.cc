@@ -76,7 +76,7 @@ const Interface& ThisLibrary() {
       {"nvmlSystemGetCudaDriverVersion_v2",
        +[](int* version) { return Discover(nvml::kGetCudaVersion, version); }},
   };
-  static const Interface kInterface{NvmlApi(), kFunctions};
+  static const Interface kInterface{ApiOf(nvml::kLibrary), kFunctions};
   return kInterface;
 }
 

@@ -13,8 +13,6 @@
 #include "fakes/shared/codec.h"
 #include "fakes/shared/library.h"
 #include "fakes/shared/protocol.h"
-#include "src/abi/hip.h"
-#include "src/abi/hsa.h"
 
 namespace gputwin::fake {
 namespace {
@@ -24,7 +22,8 @@ void WriteLine(int descriptor, const std::string& line) {
       write(descriptor, (line + "\n").data(), line.size() + 1);
 }
 
-std::optional<StringMap<LibraryRecord>> ReadRecords(const Api& api) {
+std::optional<StringMap<LibraryRecord>> ReadRecords(
+    const abi::VendorLibrary& library) {
   const char* home = getenv(kHomeVariable);
   const std::string path =
       std::string(home == nullptr ? kDefaultHome : home) + kRecordsFile;
@@ -36,11 +35,10 @@ std::optional<StringMap<LibraryRecord>> ReadRecords(const Api& api) {
   close(file);
   if (!whole) return std::nullopt;
   // What HIP and ROCr make of the variables depends on both.
-  const std::string_view rocm[] = {abi::hip::kLibrary.id,
-                                   abi::hsa::kLibrary.id};
-  return DecodeLibraries(bytes, api.library.part_of_rocm
+  const std::string_view rocm[] = {source::kHip, source::kHsa};
+  return DecodeLibraries(bytes, library.part_of_rocm
                                     ? std::span<const std::string_view>(rocm)
-                                    : std::span(&api.library.id, 1));
+                                    : std::span(&library.id, 1));
 }
 
 StringMap<std::string> OwnVariables() {
@@ -55,16 +53,16 @@ StringMap<std::string> OwnVariables() {
 
 class Process final : public Embedding {
  public:
-  explicit Process(const Api& api) : api_(api) {
-    if (auto records = ReadRecords(api)) {
+  explicit Process(const abi::VendorLibrary& library) : library_(library) {
+    if (auto records = ReadRecords(library)) {
       records_ = *std::move(records);
     } else {
       WriteLine(STDERR_FILENO,
                 "gputwin: this simulated GPU library finds no machine; it "
                 "works only under 'gputwin run'");
     }
-    installed_ = !records_.try_emplace(std::string(api.library.id)).second;
-    Runtime(api, records_, OwnVariables(), *this).Load();
+    installed_ = !records_.try_emplace(std::string(library.id)).second;
+    Runtime(library, records_, OwnVariables(), *this).Load();
   }
 
   bool installed() const { return installed_; }
@@ -75,7 +73,8 @@ class Process final : public Embedding {
     Runtime* current = runtime_;
     if (current != nullptr) return *current;
     // Of several threads that come here at once, the first to finish wins.
-    auto own = std::make_unique<Runtime>(api_, records_, OwnVariables(), *this);
+    auto own =
+        std::make_unique<Runtime>(library_, records_, OwnVariables(), *this);
     return runtime_.compare_exchange_strong(current, own.get()) ? *own.release()
                                                                 : *current;
   }
@@ -103,7 +102,7 @@ class Process final : public Embedding {
     std::abort();
   }
 
-  const Api& api_;
+  const abi::VendorLibrary& library_;
   StringMap<LibraryRecord> records_;
   bool installed_;
   std::atomic<Runtime*> runtime_ = nullptr;
@@ -112,7 +111,7 @@ class Process final : public Embedding {
 
 // Never destroyed: programs call their runtimes from exit handlers.
 Process& ThisProcess() {
-  static auto* const process = new Process(ThisLibrary().api);
+  static auto* const process = new Process(ThisLibrary().api.library);
   return *process;
 }
 
@@ -135,7 +134,9 @@ Process& ThisProcess() {
 
 }  // namespace
 
-Runtime& ActiveRuntime(const Api&) { return ThisProcess().runtime(); }
+Runtime& ActiveRuntime(const abi::VendorLibrary&) {
+  return ThisProcess().runtime();
+}
 
 bool IsInstalled() { return ThisProcess().installed(); }
 

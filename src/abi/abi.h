@@ -1,14 +1,13 @@
 // What the declarations of the vendors' interfaces share.
 //
 // Every declaration in this folder names its counterpart in the vendor's
-// header, in a string or in a trailing comment. vendor_headers_test.py reads
+// header, in its row or in a trailing comment. vendor_headers_test.py reads
 // those names and compiles a comparison against the real headers.
 
 #ifndef GPUTWIN_SRC_ABI_ABI_H_
 #define GPUTWIN_SRC_ABI_ABI_H_
 
-#include <span>
-#include <string_view>
+#include <cstddef>
 
 namespace gputwin::abi {
 
@@ -19,13 +18,8 @@ struct Entry {
   const char* name;
 };
 
-// The file names under which a vendor library is installed, best first. A
-// loader passes over the names of other operating systems.
-struct LibraryNames {
-  std::string_view id;  // Its key in a snapshot.
-  std::span<const std::string_view> files;
-  bool part_of_rocm = false;
-};
+// A larger count of devices or the like is taken for corruption.
+inline constexpr size_t kMaxCount = 4096;
 
 // Every vendor's status for success.
 inline constexpr int kSuccess = 0;

@@ -6,24 +6,41 @@
 #include <cstddef>
 #include <string_view>
 
+#include "src/abi/status.h"
+
 namespace gputwin::abi::cudart {
 
 // clang-format off
 inline constexpr int kInvalidValue = 1;          // cudaErrorInvalidValue
-inline constexpr int kNotInitialized = 3;        // cudaErrorInitializationError
-inline constexpr int kStubLibrary = 34;          // cudaErrorStubLibrary
 inline constexpr int kInsufficientDriver = 35;   // cudaErrorInsufficientDriver
-inline constexpr int kNoDevice = 100;            // cudaErrorNoDevice
-inline constexpr int kInvalidDevice = 101;       // cudaErrorInvalidDevice
 inline constexpr int kNotSupported = 801;        // cudaErrorNotSupported
-inline constexpr int kSystemNotReady = 802;      // cudaErrorSystemNotReady
-inline constexpr int kDriverMismatch = 803;      // cudaErrorSystemDriverMismatch
-inline constexpr int kCompatNotSupported = 804;  // cudaErrorCompatNotSupportedOnDevice
-inline constexpr int kUnknown = 999;             // cudaErrorUnknown
 
 inline constexpr size_t kNameSize = 256;         // sizeof(cudaDeviceProp::name)
 inline constexpr size_t kUuidAt = 256;           // offsetof(cudaDeviceProp, uuid)
 inline constexpr size_t kTotalMemoryAt = 288;    // offsetof(cudaDeviceProp, totalGlobalMem)
+
+// The runtime has the driver's statuses, with the same texts and with their
+// names in its own spelling. These are the exceptions.
+inline constexpr Status kOwnStatuses[] = {
+    {35, "cudaErrorInsufficientDriver", "CUDA driver version is insufficient for CUDA runtime version"},
+    {2, "cudaErrorMemoryAllocation"},
+    {3, "cudaErrorInitializationError"},
+    {4, "cudaErrorCudartUnloading"},
+    {46, "cudaErrorDevicesUnavailable"},
+    {200, "cudaErrorInvalidKernelImage"},
+    {201, "cudaErrorDeviceUninitialized"},
+    {205, "cudaErrorMapBufferObjectFailed"},
+    {206, "cudaErrorUnmapBufferObjectFailed"},
+    {209, "cudaErrorNoKernelImageForDevice"},
+    {214, "cudaErrorECCUncorrectable"},
+    {216, "cudaErrorDeviceAlreadyInUse"},
+    {225, "cudaErrorUnsupportedDevSideSync"},
+    {400, "cudaErrorInvalidResourceHandle"},
+    {500, "cudaErrorSymbolNotFound"},
+    {708, "cudaErrorSetOnActiveProcess"},
+    {719, "cudaErrorLaunchFailure"},
+};
+inline constexpr int kDriverOnlyStatuses[] = {202, 916};
 // clang-format on
 
 inline constexpr size_t kAbsent = 0;

@@ -6,7 +6,8 @@
 #include <cstddef>
 #include <string_view>
 
-#include "src/abi/abi.h"
+#include "src/abi/library.h"
+#include "src/abi/statuses/hip.h"
 
 namespace gputwin::abi::hip {
 
@@ -14,7 +15,6 @@ inline constexpr std::string_view kFiles[] = {
     "libamdhip64.so.8", "libamdhip64.so.7", "libamdhip64.so.6",
     "libamdhip64.so.5", "libamdhip64.so.4", "libamdhip64.so",
     "amdhip64_7.dll",   "amdhip64_6.dll",   "amdhip64.dll"};
-inline constexpr LibraryNames kLibrary{"hip", kFiles, true};
 
 inline constexpr int kInvalidValue = 1;         // hipErrorInvalidValue
 inline constexpr int kInsufficientDriver = 35;  // hipErrorInsufficientDriver
@@ -65,13 +65,13 @@ inline constexpr Field kIntegrated{"integrated", 4, 652, 396};
 inline constexpr size_t kUuidAt = 256;  // offsetof(hipDeviceProp_tR0600, uuid)
 
 // A device attribute that repeats a member.
-struct Attribute {
+struct FieldAttribute {
   std::string_view name;
   int id;
   Field field;
 };
 
-inline constexpr Attribute kAttributes[] = {
+inline constexpr FieldAttribute kAttributes[] = {
     {"hipDeviceAttributeClockRate", 5, kClockRate},
     {"hipDeviceAttributeIntegrated", 16, kIntegrated},
     {"hipDeviceAttributeL2CacheSize", 19, kL2CacheSize},
@@ -88,26 +88,80 @@ inline constexpr Attribute kAttributes[] = {
     {"hipDeviceAttributeWarpSize", 87, kWarpSize},
 };
 
-using GetProperties = Entry<int(void*, int)>;
-inline constexpr GetProperties kPropertiesR0600{"hipGetDevicePropertiesR0600"};
-inline constexpr GetProperties kPropertiesR0000{"hipGetDevicePropertiesR0000"};
-// Fills the R0000 layout, in HIP 5 and 6 alike.
-inline constexpr GetProperties kProperties{"hipGetDeviceProperties"};
+// Those left out give a LUID, a struct, a text or an address.
+inline constexpr Range kCapturedAttributes[] = {
+    {0, 20}, {23, 99}, {10000, 10000}, {10002, 10003}, {10007, 10024}};
 
-inline constexpr Entry<int(unsigned)> kInit{"hipInit"};
-inline constexpr Entry<int(int*)> kGetDeviceCount{"hipGetDeviceCount"};
-inline constexpr Entry<int(int*)> kRuntimeGetVersion{"hipRuntimeGetVersion"};
-inline constexpr Entry<int(int*)> kDriverGetVersion{"hipDriverGetVersion"};
-inline constexpr Entry<int(int*, int)> kDeviceGet{"hipDeviceGet"};
-inline constexpr Entry<int(int*, int, int)> kGetAttribute{
-    "hipDeviceGetAttribute"};
-inline constexpr Entry<int(char*, int, int)> kGetName{"hipDeviceGetName"};
-inline constexpr Entry<int(char*, int, int)> kGetPciBusId{
-    "hipDeviceGetPCIBusId"};
-inline constexpr Entry<int(void*, int)> kGetUuid{"hipDeviceGetUuid"};
-inline constexpr Entry<int(size_t*, int)> kTotalMem{"hipDeviceTotalMem"};
+using Gpu = HandleOf<int>;
+
+// The runtime, not the function's name, decides which layout is written, so
+// these are read by hand. The rows tell where the larger one has its UUID.
+using GetProperties = Query<BytesOut<kR0600Size>, Gpu>;
+inline constexpr Member kPropertiesMembers[] = {
+    {kUuidAt, kUuidSize, {}, Form::kAmdUuid}};
+constexpr GetProperties PropertiesRow(const char* name) {
+  return GetProperties({.name = name,
+                        .privacy = Privacy::kUuid,
+                        .members = kPropertiesMembers,
+                        .use = Row::Use::kByHand});
+}
+
+// clang-format off
+inline constexpr GetProperties kPropertiesR0600 = PropertiesRow("hipGetDevicePropertiesR0600");
+inline constexpr GetProperties kPropertiesR0000 = PropertiesRow("hipGetDevicePropertiesR0000");
+// Fills the R0000 layout, in HIP 5 and 6 alike.
+inline constexpr GetProperties kProperties = PropertiesRow("hipGetDeviceProperties");
+
+// Any call starts the runtime, and programs begin by counting the devices.
+inline constexpr Query<Flags<0>> kInit({
+    .name = "hipInit", .privacy = Privacy::kNone, .use = Row::Use::kStart});
+inline constexpr Query<Out<int>> kGetDeviceCount({
+    .name = "hipGetDeviceCount", .privacy = Privacy::kNone, .use = Row::Use::kCount});
+inline constexpr Query<Out<int>, Index<int>> kDeviceGet({
+    .name = "hipDeviceGet", .privacy = Privacy::kNone, .use = Row::Use::kHandle});
+inline constexpr Query<Out<int>> kRuntimeGetVersion({
+    .name = "hipRuntimeGetVersion", .privacy = Privacy::kNone, .need = Need::kNever});
+inline constexpr Query<Out<int>> kDriverGetVersion({
+    .name = "hipDriverGetVersion", .privacy = Privacy::kNone, .need = Need::kNever});
+inline constexpr Query<BytesOut<kUuidSize>, Gpu> kGetUuid({
+    .name = "hipDeviceGetUuid", .privacy = Privacy::kUuid,
+    .fact = fact::kUuid, .form = Form::kAmdUuid, .need = Need::kDetail});
+// The backend has these facts from the properties.
+inline constexpr Query<TextOut, TextSize<int>, Gpu> kGetPciBusId({
+    .name = "hipDeviceGetPCIBusId", .privacy = Privacy::kNone,
+    .fact = fact::kPciAddress, .need = Need::kNever});
+inline constexpr Query<Out<size_t>, Gpu> kTotalMem({
+    .name = "hipDeviceTotalMem", .privacy = Privacy::kNone,
+    .fact = fact::kMemoryBytes, .need = Need::kNever});
+inline constexpr Query<Out<int>, AttributeId, Gpu> kGetAttribute({
+    .name = "hipDeviceGetAttribute", .privacy = Privacy::kNone,
+    .captured_attributes = kCapturedAttributes});
 inline constexpr Entry<const char*(int)> kGetErrorString{"hipGetErrorString"};
 inline constexpr Entry<const char*(int)> kGetErrorName{"hipGetErrorName"};
+
+inline constexpr Row kRows[] = {
+    kInit, kGetDeviceCount, kDeviceGet, kRuntimeGetVersion, kDriverGetVersion,
+    kPropertiesR0600, kPropertiesR0000, kProperties,
+    kGetUuid, kGetPciBusId, kTotalMem, kGetAttribute,
+    RowOf(kGetErrorString, Row::Use::kStatusText),
+    RowOf(kGetErrorName, Row::Use::kStatusName),
+    Query<TextOut, TextSize<int>, Gpu>({
+        .name = "hipDeviceGetName", .privacy = Privacy::kNone, .fact = fact::kProduct, .need = Need::kNever}),
+};
+// clang-format on
+
+inline constexpr VendorLibrary kLibrary{
+    .id = source::kHip,
+    .files = kFiles,
+    .vendor = Vendor::kAmd,
+    .role = VendorLibrary::Role::kCompute,
+    .part_of_rocm = true,
+    .rows = kRows,
+    .statuses = kStatuses,
+    .refusals = {.invalid_device = kInvalidDevice,
+                 .invalid_argument = kInvalidValue,
+                 .not_supported = kNotSupported,
+                 .unknown_status = "hipErrorUnknown"}};
 
 }  // namespace gputwin::abi::hip
 

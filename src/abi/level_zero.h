@@ -3,16 +3,19 @@
 #ifndef GPUTWIN_SRC_ABI_LEVEL_ZERO_H_
 #define GPUTWIN_SRC_ABI_LEVEL_ZERO_H_
 
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
-#include "src/abi/abi.h"
+#include "src/abi/library.h"
+#include "src/abi/statuses/level_zero.h"
 
 namespace gputwin::abi::ze {
 
 inline constexpr std::string_view kFiles[] = {
     "libze_loader.so.1", "libze_loader.so", "ze_loader.dll"};
-inline constexpr LibraryNames kLibrary{"level_zero", kFiles};
 
 // clang-format off
 inline constexpr int kUninitialized = 0x78000001;      // ZE_RESULT_ERROR_UNINITIALIZED
@@ -88,19 +91,80 @@ struct PciProperties {  // ze_pci_ext_properties_t
 
 using Handle = void*;
 
+using Gpu = HandleOf<Handle>;
+
+// Each struct starts with its tag, then padding and the address of the next.
+inline constexpr Member kChain{4, 12, {}, Form::kDropped};
+
+// clang-format off
+// The backend also reads the type and the flags, and multiplies the slices.
+inline constexpr Member kDeviceMembers[] = {
+    {offsetof(DeviceProperties, name), sizeof DeviceProperties::name, fact::kProduct, Form::kText},
+    {offsetof(DeviceProperties, uuid), sizeof DeviceProperties::uuid, fact::kUuid, Form::kUuid},
+    {offsetof(DeviceProperties, deviceId), 4, fact::kPciDeviceId},
+    {offsetof(DeviceProperties, coreClockRate), 4, fact::kClockMhz},
+    {offsetof(DeviceProperties, maxMemAllocSize), 8, "level_zero.max_allocation_bytes"},
+    {offsetof(DeviceProperties, numEUsPerSubslice), 4, "level_zero.eus_per_subslice"},
+    {offsetof(DeviceProperties, numSlices) + 4, 4, {}, Form::kDropped},
+    kChain};
+
+inline constexpr Member kMemoryMembers[] = {
+    {offsetof(MemoryProperties, maxBusWidth) + 4, 4, {}, Form::kDropped},
+    {offsetof(MemoryProperties, name), sizeof MemoryProperties::name, {}, Form::kText},
+    kChain};
+
+inline constexpr Member kPciMembers[] = {
+    {offsetof(PciProperties, address), sizeof PciProperties::address, fact::kPciAddress, Form::kPciNumbers},
+    kChain};
+
 // Loaders before 1.18 have only the second and third of these.
-inline constexpr Entry<int(uint32_t*, Handle*, DriverType*)> kInitDrivers{
-    "zeInitDrivers"};
-inline constexpr Entry<int(uint32_t)> kInit{"zeInit"};
+inline constexpr Entry<int(uint32_t*, Handle*, DriverType*)> kInitDrivers{"zeInitDrivers"};
+inline constexpr Query<Flags<kInitGpuOnly>> kInit({
+    .name = "zeInit", .privacy = Privacy::kNone, .use = Row::Use::kStart});
 inline constexpr Entry<int(uint32_t*, Handle*)> kDriverGet{"zeDriverGet"};
-inline constexpr Entry<int(Handle, uint32_t*, Handle*)> kDeviceGet{
-    "zeDeviceGet"};
-inline constexpr Entry<int(Handle, DeviceProperties*)> kGetProperties{
-    "zeDeviceGetProperties"};
-inline constexpr Entry<int(Handle, uint32_t*, MemoryProperties*)> kGetMemory{
-    "zeDeviceGetMemoryProperties"};
-inline constexpr Entry<int(Handle, PciProperties*)> kGetPci{
-    "zeDevicePciGetPropertiesExt"};
+inline constexpr Entry<int(Handle, uint32_t*, Handle*)> kDeviceGet{"zeDeviceGet"};
+// By hand, since IpVersion is chained to it.
+inline constexpr Query<Gpu, TaggedOut<DeviceProperties>> kGetProperties({
+    .name = "zeDeviceGetProperties", .privacy = Privacy::kUuid,
+    .members = kDeviceMembers, .use = Row::Use::kByHand});
+inline constexpr Entry<int(Handle, uint32_t*, MemoryProperties*)> kGetMemory{"zeDeviceGetMemoryProperties"};
+inline constexpr Query<Gpu, TaggedOut<PciProperties>> kGetPci({
+    .name = "zeDevicePciGetPropertiesExt", .privacy = Privacy::kNone,
+    .members = kPciMembers, .need = Need::kIdentity});
+
+inline constexpr Row kRows[] = {
+    RowOf(kInitDrivers), kInit, RowOf(kDriverGet), RowOf(kDeviceGet), kGetProperties, RowOf(kGetMemory), kGetPci,
+};
+// clang-format on
+
+inline constexpr VendorLibrary kLibrary{
+    .id = source::kLevelZero,
+    .files = kFiles,
+    .vendor = Vendor::kIntel,
+    .role = VendorLibrary::Role::kCompute,
+    .rows = kRows,
+    .statuses = kStatuses,
+    .refusals = {.invalid_device = kInvalidArgument,
+                 .invalid_argument = kInvalidArgument,
+                 .not_supported = kUnsupportedFeature}};
+
+// The key of the IP version in a capture.
+inline constexpr char kIpVersionKey[] = "zeDeviceGetProperties:ipVersion";
+
+// Level Zero gives a list in two calls, the first for its length. `list` takes
+// a pointer to the count and one to the items, and returns a status.
+template <typename Item, typename List>
+int ListAll(std::vector<Item>& items, List list) {
+  items.clear();
+  uint32_t count = 0;
+  int status = list(&count, nullptr);
+  if (status != kSuccess || count == 0) return status;
+  if (count > kMaxCount) return kInvalidArgument;
+  items.resize(count);
+  status = list(&count, items.data());
+  items.resize(status == kSuccess ? std::min<size_t>(count, items.size()) : 0);
+  return status;
+}
 
 }  // namespace gputwin::abi::ze
 

@@ -1,8 +1,8 @@
-"""Compares every declaration in this folder with the vendors' own headers.
+"""Compares every row and declaration in this folder with the vendors' own headers.
 
-It reads the names that the declarations give for their counterparts (see abi.h),
-writes a static_assert for each, and compiles that. A declaration that names no
-counterpart fails the test, so none goes unchecked.
+It writes a static_assert for each, and compiles that. The rows are listed by a small
+program; the other declarations name their counterparts (see abi.h). One that names
+none fails the test, so none goes unchecked.
 """
 
 import re
@@ -22,6 +22,39 @@ constexpr bool Alike(R (*)(A...), S (*)(B...)) {
   if constexpr (sizeof...(A) != sizeof...(B)) return false;
   else return Shape<R>() == Shape<S>() && ((Shape<A>() == Shape<B>()) && ...);
 }
+using gputwin::abi::Argument;
+template <class T> constexpr bool Fits(const Argument& argument) {
+  using Role = Argument::Role;
+  using Written = std::remove_pointer_t<T>;
+  if (!argument.is_out()) {
+    return sizeof(T) == argument.size &&
+           (argument.role == Role::kHandle || !std::is_pointer_v<T>);
+  }
+  if constexpr (!std::is_pointer_v<T>) return false;
+  else if constexpr (std::is_void_v<Written>) return argument.role == Role::kAttributeOut;
+  else if (argument.role == Role::kTextOut) return std::is_same_v<Written, char>;
+  else return sizeof(Written) == argument.size &&
+              std::is_class_v<Written> == (argument.role > Role::kTextOut) &&
+              (!std::is_integral_v<Written> || std::is_signed_v<Written> == argument.is_signed);
+}
+// A row whose arguments have no roles has an Entry, which Alike checks.
+template <class R, class... A>
+constexpr bool Matches(const gputwin::abi::Row& row, R (*)(A...)) {
+  size_t i = 0;
+  return sizeof...(A) == row.argument_count &&
+         (row.call == nullptr || (Fits<A>(row.all_arguments[i++]) && ...));
+}
+"""
+LISTER = """
+#include <iostream>
+int main() {
+  for (const auto& row : ours::kLibrary.rows) {
+    std::cout << "row " << row.name;
+    for (const auto& attribute : row.attributes) std::cout << " " << attribute.name;
+    std::cout << "\\n";
+  }
+  for (const auto& status : ours::kLibrary.statuses) std::cout << "status " << status.name << "\\n";
+}
 """
 VENDOR_INCLUDES = {
     "hip": "#include <hip/hip_runtime_api.h>\n#include <hip/hip_deprecated.h>\n"
@@ -35,11 +68,13 @@ VENDOR_INCLUDES = {
     "nvml": "#include <nvml.h>",
     "ze": "#include <level_zero/ze_api.h>",
 }
-HSA_PREFIXES = {
-    "System": "(?:AMD_)?SYSTEM",
-    "Agent": "(?:AMD_)?AGENT",
-    "Pool": "AMD_MEMORY_POOL",
-    "Isa": "ISA",
+# What stands before the name of an attribute, as a pattern.
+ATTRIBUTE_PREFIXES = {
+    "cuDeviceGetAttribute": "CU_DEVICE_ATTRIBUTE",
+    "hsa_system_get_info": "HSA_(?:AMD_)?SYSTEM_INFO",
+    "hsa_agent_get_info": "HSA_(?:AMD_)?AGENT_INFO",
+    "hsa_amd_memory_pool_get_info": "HSA_AMD_MEMORY_POOL_INFO",
+    "hsa_isa_get_info_alt": "HSA_ISA_INFO",
 }
 # Where the header's words do not give the type in the usual form.
 HSA_TYPES = {
@@ -48,7 +83,12 @@ HSA_TYPES = {
     "HSA_ISA_INFO_NAME": None,
 }
 # Constants that are no part of a header.
-NO_COUNTERPART = {"kFiles", "kLibrary", "kIsaPrefix", "kAbsent"}
+NO_COUNTERPART = re.compile(
+    r"k(Files|Library|IsaPrefix|FactPrefix|Absent|Chain|IpVersionKey|Isas|Pools|GetInfo"
+    r"|CapturedAttributes|DriverOnlyStatuses|\w+Members)"
+)
+# Tables that are checked through the rows which hold them.
+IN_ROWS = re.compile(r"k(Rows|(System|Agent|Pool|Isa)?Attributes|Properties\w*)")
 
 
 def hsa_type(headers, name):
@@ -66,17 +106,24 @@ def hsa_type(headers, name):
     return found[1]
 
 
-def hsa_attribute_checks(text, headers):
-    for kind, prefix in HSA_PREFIXES.items():
-        table = re.search(rf"k{kind}Attributes\[\] = \{{(.*?)\n\}};", text, re.DOTALL)
-        for index, short in enumerate(
-            re.findall(r'"(\w+)"', table[1] if table else "")
-        ):
-            name = re.search(rf"\bHSA_{prefix}_INFO_{short}\b", headers)[0]
-            row = f"ours::k{kind}Attributes[{index}]"
-            yield f"{row}.id == {name}"
-            if c_type := hsa_type(headers, name):
-                yield f"{row}.size * {row}.count == sizeof({c_type})"
+def row_checks(lines, hsa_headers):
+    rows = [words[1:] for words in lines if words[0] == "row"]
+    for index, (function, *attributes) in enumerate(rows):
+        row = f"ours::kLibrary.rows[{index}]"
+        yield f"Matches({row}, std::decay_t<decltype({function})>())"
+        for place, short in enumerate(attributes):
+            name = f"{ATTRIBUTE_PREFIXES[function]}_{short}"
+            attribute = f"{row}.attributes[{place}]"
+            if function.startswith("hsa"):
+                name = re.search(rf"\b{name}\b", hsa_headers)[0]
+            yield f"{attribute}.id == {name}"
+            c_type = hsa_type(hsa_headers, name) if name.startswith("HSA") else "int"
+            if c_type:
+                size = f"{attribute}.value.size * {attribute}.value.count"
+                yield f"{size} == sizeof({c_type})"
+    statuses = [words[1] for words in lines if words[0] == "status"]
+    for index, name in enumerate(statuses):
+        yield f"ours::kLibrary.statuses[{index}].number == {name}"
 
 
 def hip_field_checks(text, layouts):
@@ -108,6 +155,8 @@ def general_checks(text):
 def cudart_checks(text, major):
     yield f"CUDART_VERSION / 1000 == {major}"
     yield f"ours::kPropertiesSize.in({major}) == sizeof(cudaDeviceProp)"
+    for index, name in enumerate(re.findall(r'\{\d+, "(cudaError\w+)"', text)):
+        yield f"ours::kOwnStatuses[{index}].number == {name}"
     rows = re.findall(r'\{"(\w+)", \d+, \{\d+, (\w+)\}, "(\w+)"', text)
     yield f"std::size(ours::kMembers) == {len(rows)}"
     for index, (name, in_13, attribute) in enumerate(rows):
@@ -122,16 +171,17 @@ def cudart_checks(text, major):
 
 def unchecked(text, checks):
     declared = set(re.findall(r"inline constexpr [^;={]*?(k\w+)\s*[=\[{]", text))
-    return (
-        declared - set(re.findall(r"ours::(k\w+)", " ".join(checks))) - NO_COUNTERPART
-    )
+    names = declared - set(re.findall(r"ours::(k\w+)", " ".join(checks)))
+    return {
+        n for n in names if not (NO_COUNTERPART.fullmatch(n) or IN_ROWS.fullmatch(n))
+    }
 
 
 class VendorHeadersTest(harness.TestCase):
     def compile(self, header, namespace, includes, checks, folder="headers-new"):
         source = self.tmp / "check.cc"
         source.write_text(
-            f'{includes}\n#include "{header}"\n{PRELUDE}'
+            f'{includes}\n#include "src/abi/row.h"\n#include "{header}"\n{PRELUDE}'
             f"namespace ours = gputwin::abi::{namespace};\n"
             + "".join(f"static_assert({check});\n" for check in checks)
         )
@@ -149,6 +199,15 @@ class VendorHeadersTest(harness.TestCase):
             source,
         )
 
+    def listed(self, header, namespace):
+        """The library's rows and statuses, as the words of a line each."""
+        source, program = self.tmp / "list.cc", self.tmp / "list"
+        source.write_text(
+            f'#include "{header}"\nnamespace ours = gputwin::abi::{namespace};\n{LISTER}'
+        )
+        self.output(harness.run("g++", "-std=c++20", "-I.", source, "-o", program))
+        return [line.split() for line in self.output(harness.run(program)).splitlines()]
+
     def test_every_declaration_agrees(self):
         hsa = (harness.peers() / "headers-new/usr/include/hsa").glob("hsa*.h")
         hsa_headers = "".join(path.read_text() for path in sorted(hsa))
@@ -159,7 +218,6 @@ class VendorHeadersTest(harness.TestCase):
             if not namespace or namespace[1] == "cudart":  # It has a test below.
                 continue
             with self.subTest(header=header.name):
-                seen.add(namespace[1])
                 layouts = {
                     "r0000": "hipDeviceProp_tR0000",
                     "r0600": "hipDeviceProp_tR0600",
@@ -167,8 +225,13 @@ class VendorHeadersTest(harness.TestCase):
                 checks = [
                     *general_checks(text),
                     *hip_field_checks(text, layouts),
-                    *hsa_attribute_checks(text, hsa_headers),
                 ]
+                if "VendorLibrary kLibrary" in text:
+                    seen.add(namespace[1])
+                    lines = self.listed(header, namespace[1])
+                    checks += row_checks(lines, hsa_headers)
+                    declared = re.findall(r'(?:\.name = |PropertiesRow\()"(\w+)"', text)
+                    self.assertLessEqual(set(declared), {words[1] for words in lines})
                 self.assertEqual(unchecked(text, checks), set())
                 self.output(
                     self.compile(
@@ -205,6 +268,24 @@ class VendorHeadersTest(harness.TestCase):
                 *(source, "-o", self.tmp / "check.o"),
             )
             self.output(result)
+
+    def test_a_wrong_row_is_caught(self):
+        for tags in [
+            "ours::Gpu, Out<uint64_t>",
+            "ours::Gpu, Out<int>",
+            "Out<unsigned>, ours::Gpu",
+            "ours::Gpu, TextOut",
+        ]:
+            row = f'Query<{tags}>({{.name = "", .privacy = Privacy::kNone}})'
+            check = f"[] {{ using namespace gputwin::abi; return Matches({row}, nvmlDeviceGetPowerUsage); }}()"
+            includes = VENDOR_INCLUDES["nvml"]
+            result = self.compile("src/abi/nvml.h", "nvml", includes, [check])
+            self.assertIn("static assertion failed", result.stderr, tags)
+
+    def test_a_row_without_its_privacy_does_not_compile(self):
+        check = 'gputwin::abi::Row{.name = "f"}.name != nullptr'
+        result = self.compile("src/abi/nvml.h", "nvml", "", [check])
+        self.assertIn("StatedPrivacy", result.stderr)
 
     def test_a_wrong_constant_is_caught(self):
         checks = ["ours::kNoDevice == CUDA_ERROR_INVALID_DEVICE"]

@@ -10,11 +10,13 @@
 #include <string_view>
 #include <vector>
 
-#include "src/abi/abi.h"
 #include "src/device/device.h"
 #include "src/host/host.h"
 
 namespace gputwin {
+namespace abi {
+struct VendorLibrary;
+}
 
 enum class HipApiVersion { kAuto, kR0600, kR0000, kUnversioned };
 
@@ -24,6 +26,8 @@ struct BackendOptions {
   // Fills ProbeResult::steps.
   bool trace = false;
   HipApiVersion hip_api_version = HipApiVersion::kAuto;
+  // ROCr's attributes go to ProbeResult::packed_agents, and become no facts.
+  bool pack_agents = false;
 };
 
 // Whether a result has any finding but notes that a property is unknown.
@@ -40,22 +44,21 @@ struct Backend {
                       const BackendOptions& options) = nullptr;
   // ...or asks a vendor library, inside a probe (see runtime_probe.h).
   void (*ask)(RuntimeSession& session) = nullptr;
-  const abi::LibraryNames* library = nullptr;
+  const abi::VendorLibrary* library = nullptr;
 };
 
 // All backends. Where they disagree, the earlier one is believed.
 std::span<const Backend> Backends();
+
+// Whether the backend's library lists every GPU, even those that no program can
+// use.
+bool IsManagementLibrary(std::string_view source);
 
 // Null if no backend has that name.
 const Backend* FindBackend(std::string_view name);
 
 ProbeResult ReadKfd(const Host& host, const BackendOptions& options);
 ProbeResult ReadPci(const Host& host, const BackendOptions& options);
-void AskHip(RuntimeSession& session);
-void AskHsa(RuntimeSession& session);
-void AskCuda(RuntimeSession& session);
-void AskNvml(RuntimeSession& session);
-void AskLevelZero(RuntimeSession& session);
 
 }  // namespace gputwin
 

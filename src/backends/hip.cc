@@ -5,7 +5,7 @@
 
 #include "src/abi/hip.h"
 
-#include "src/backends/runtime_session.h"
+#include "src/backends/row_reader.h"
 #include "src/base/text.h"
 #include "src/target/amd.h"
 
@@ -16,7 +16,7 @@ namespace hip = abi::hip;
 
 struct PropertiesEntry {
   HipApiVersion version;
-  hip::GetProperties function;
+  abi::Entry<int(void*, int)> function;
   hip::Layout layout;
 };
 
@@ -27,13 +27,14 @@ constexpr PropertiesEntry kEntries[] = {
     {HipApiVersion::kUnversioned, hip::kProperties, hip::Layout::kR0000},
 };
 
-absl::StatusOr<Device> ReadProperties(const OutBuffer& buffer,
+absl::StatusOr<Device> ReadProperties(const abi::OutBuffer& buffer,
                                       hip::Layout layout) {
   const auto text = [&](hip::Field field) {
-    return buffer.Text(field.offset(layout), field.size);
+    return std::string(
+        Trim(abi::TextIn(buffer.Bytes(field.offset(layout), field.size))));
   };
   const auto number = [&](hip::Field field) {
-    return buffer.Number(field.offset(layout), field.size);
+    return abi::NumberIn(buffer.Bytes(field.offset(layout), field.size));
   };
   const absl::StatusOr<AmdTargetId> target =
       ParseAmdTargetId(text(hip::kGcnArchName));
@@ -70,24 +71,22 @@ absl::StatusOr<Device> ReadProperties(const OutBuffer& buffer,
 }
 
 // Tries each entry point until one gives a valid target.
-std::optional<Device> AskProperties(RuntimeSession& session, int index,
-                                    OutBuffer& buffer) {
+std::optional<Device> AskProperties(RuntimeSession& session, int index) {
+  abi::OutBuffer& buffer = session.buffer();
   const HipApiVersion wanted = session.options().hip_api_version;
   std::optional<Finding> unavailable;
   bool reported = false;
   for (const auto& [version, function, layout] : kEntries) {
     if (wanted != HipApiVersion::kAuto && wanted != version) continue;
-    const int status = session.Call(function, buffer.Reset(), index);
+    const int status =
+        session.Call(function, buffer.Reset(hip::kR0600Size), index);
     if (status == RuntimeSession::kMissingSymbol ||
         status == abi::kNotRecorded) {
       unavailable = session.Failure(function.name, status);
       continue;
     }
     reported = true;
-    if (status != abi::kSuccess) {
-      session.Report(session.Failure(function.name, status));
-      continue;
-    }
+    if (!session.SucceededOrReport(function.name, status)) continue;
     absl::StatusOr<Device> gpu = ReadProperties(buffer, layout);
     if (gpu.ok()) return *std::move(gpu);
     session.Report(Finding{
@@ -101,7 +100,8 @@ std::optional<Device> AskProperties(RuntimeSession& session, int index,
 
 void AskVersion(RuntimeSession& session) {
   int version = 0;
-  if (!session.Try(hip::kRuntimeGetVersion, &version)) return;
+  const int status = session.Call(hip::kRuntimeGetVersion, &version);
+  if (!session.SucceededOrNote(hip::kRuntimeGetVersion.name, status)) return;
   const std::string dotted =
       Cat(version / 10'000'000, ".", version / 100'000 % 100, ".",
           version % 100'000);
@@ -115,38 +115,26 @@ void AskVersion(RuntimeSession& session) {
 }  // namespace
 
 void AskHip(RuntimeSession& session) {
-  session.set_explainer([](RuntimeSession& same, int status) {
-    return same.Call(hip::kGetErrorString, status);
-  });
   if (session.options().all_facts || session.options().trace)
     AskVersion(session);
 
   int count = 0;
-  if (const int status = session.Call(hip::kGetDeviceCount, &count);
-      status != abi::kSuccess) {
-    Finding failure = session.Failure(hip::kGetDeviceCount.name, status);
-    if (status == hip::kNoDevice) {
-      failure.code = code::kRuntimeNoDevice;
-      failure.severity = Severity::kNote;
-      session.ReportAnswered();
-    }
-    return session.Report(failure);
+  const int status = session.Call(hip::kGetDeviceCount, &count);
+  if (!session.StartedOrReport(hip::kGetDeviceCount.name, status) ||
+      !session.IsPlausibleCount(hip::kGetDeviceCount.name, count)) {
+    return;
   }
-  if (!session.IsPlausibleCount(hip::kGetDeviceCount.name, count)) return;
+  Facts system;
+  AskForFacts(session, WantedQuestions(session, abi::Scope::kLibrary), 0,
+              system);
+  session.ReportSystem(system);
 
-  OutBuffer buffer;
+  const std::vector<abi::Question> questions =
+      WantedQuestions(session, abi::Scope::kDevice);
   for (int index = 0; index < count; ++index) {
-    Device gpu = AskProperties(session, index, buffer).value_or(Device());
+    Device gpu = AskProperties(session, index).value_or(Device());
     gpu.facts.SetNumber("hip.index", index);
-    // The UUID's bytes are the hex digits of KFD's unique_id.
-    if (session.options().all_facts &&
-        session.Try(hip::kGetUuid, buffer.Reset(), index)) {
-      const std::string digits = buffer.Text(0, hip::kUuidSize);
-      if (digits.size() == hip::kUuidSize &&
-          ParseNumber(digits, 16).value_or(0) != 0) {
-        gpu.facts.Set(fact::kUuid, "GPU-" + digits);
-      }
-    }
+    AskForFacts(session, questions, index, gpu.facts);
     session.Report(gpu);
   }
   session.ReportAnswered();

@@ -6,18 +6,24 @@
 #include "src/abi/level_zero.h"
 #include "src/abi/nvml.h"
 #include "src/backends/backend.h"
+#include "src/backends/row_reader.h"
 
 namespace gputwin {
 namespace {
 
+constexpr Backend Asking(const abi::VendorLibrary& library,
+                         void (*ask)(RuntimeSession&)) {
+  return {library.id, library.vendor, nullptr, ask, &library};
+}
+
 constexpr Backend kBackends[] = {
-    {"kfd", Vendor::kAmd, ReadKfd},
-    {"hsa", Vendor::kAmd, nullptr, AskHsa, &abi::hsa::kLibrary},
-    {"hip", Vendor::kAmd, nullptr, AskHip, &abi::hip::kLibrary},
-    {"cuda", Vendor::kNvidia, nullptr, AskCuda, &abi::cuda::kLibrary},
-    {"nvml", Vendor::kNvidia, nullptr, AskNvml, &abi::nvml::kLibrary},
-    {"level_zero", Vendor::kIntel, nullptr, AskLevelZero, &abi::ze::kLibrary},
-    {"pci", std::nullopt, ReadPci},
+    {source::kKfd, Vendor::kAmd, ReadKfd},
+    Asking(abi::hsa::kLibrary, AskHsa),
+    Asking(abi::hip::kLibrary, AskHip),
+    Asking(abi::cuda::kLibrary, AskByRows),
+    Asking(abi::nvml::kLibrary, AskByRows),
+    Asking(abi::ze::kLibrary, AskLevelZero),
+    {source::kPci, std::nullopt, ReadPci},
 };
 
 }  // namespace
@@ -28,6 +34,12 @@ bool HasFault(const ProbeResult& result) {
   return std::ranges::any_of(result.findings, [](const Finding& finding) {
     return finding.code != code::kPropertyUnreadable;
   });
+}
+
+bool IsManagementLibrary(std::string_view source) {
+  const Backend* backend = FindBackend(source);
+  return backend != nullptr && backend->library != nullptr &&
+         backend->library->role == abi::VendorLibrary::Role::kManagement;
 }
 
 const Backend* FindBackend(std::string_view name) {

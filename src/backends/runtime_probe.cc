@@ -12,7 +12,14 @@ namespace gputwin {
 namespace {
 
 // The request is one record: these fields, then the candidates.
-enum Field { kBackendName, kAllFacts, kTrace, kHipApiVersion, kFirstCandidate };
+enum Field {
+  kBackendName,
+  kAllFacts,
+  kTrace,
+  kHipApiVersion,
+  kPackAgents,
+  kFirstCandidate
+};
 
 // Whether ld.so would stop at a file that did not load, and never reach the one
 // that did. It passes over a file that is unreadable or for another processor.
@@ -29,7 +36,9 @@ void RunBackend(const DynamicLoader& loader, std::string_view request,
   const BackendOptions options{
       fields.at(kAllFacts) == "1", fields.at(kTrace) == "1",
       static_cast<HipApiVersion>(
-          ParseNumber(fields.at(kHipApiVersion)).value_or(0))};
+          ParseNumber(fields.at(kHipApiVersion)).value_or(0)),
+      fields.at(kPackAgents) == "1"};
+  const Backend& backend = *FindBackend(fields.at(kBackendName));
   std::vector<Finding> failures;
   for (const std::string_view candidate :
        std::span(fields).subspan(kFirstCandidate)) {
@@ -50,9 +59,9 @@ void RunBackend(const DynamicLoader& loader, std::string_view request,
     for (Finding& failure : failures) {
       if (!StopsPrograms(failure, path)) failure.severity = Severity::kNote;
     }
-    RuntimeSession session(**library, options, output);
+    RuntimeSession session(*backend.library, **library, options, output);
     session.Trace(Cat("loaded ", path));
-    FindBackend(fields.at(kBackendName))->ask(session);
+    backend.ask(session);
     for (const std::string& file : (*library)->MappedFiles())
       output.Write(wire::Encode(wire::kMapped, file));
     break;
@@ -61,7 +70,7 @@ void RunBackend(const DynamicLoader& loader, std::string_view request,
 }
 
 // Without its version: "libamdhip64", or on Windows "amdhip64.dll".
-std::string LibraryName(const Host& host, const abi::LibraryNames& library) {
+std::string LibraryName(const Host& host, const abi::VendorLibrary& library) {
   if (library.files.back().ends_with(".dll") &&
       host.environment().OperatingSystem().value_or("") == "windows") {
     return std::string(library.files.back());
@@ -143,7 +152,8 @@ ProbeRequest NewRuntimeRequest(const Backend& backend,
   const std::string hip_api_version =
       Cat(static_cast<int>(options.hip_api_version));
   Record fields = {backend.name, options.all_facts ? "1" : "0",
-                   options.trace ? "1" : "0", hip_api_version};
+                   options.trace ? "1" : "0", hip_api_version,
+                   options.pack_agents ? "1" : "0"};
   fields.insert(fields.end(), candidates.begin(), candidates.end());
   return {RuntimeProbe(), EncodeRecord(fields)};
 }

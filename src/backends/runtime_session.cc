@@ -1,6 +1,5 @@
 #include "src/backends/runtime_session.h"
 
-#include <algorithm>
 #include <cstring>
 
 #include "src/backends/wire.h"
@@ -9,9 +8,12 @@
 namespace gputwin {
 
 void* RuntimeSession::Enter(const char* function) {
-  if (function != announced_) output_.Write(wire::Calling(function));
-  announced_ = function;
-  return library_.Symbol(function);
+  if (function != announced_) {
+    output_.Write(wire::Calling(function));
+    announced_ = function;
+    address_ = loaded_.Symbol(function);
+  }
+  return address_;
 }
 
 int RuntimeSession::Leave(const char* function, int status) {
@@ -25,7 +27,25 @@ int RuntimeSession::Leave(const char* function, int status) {
   return status;
 }
 
-Finding RuntimeSession::Failure(std::string_view function, int status) {
+int RuntimeSession::Ask(const abi::Question& question, abi::Word object) {
+  void* function = Enter(question.row->name);
+  return Leave(question.row->name,
+               function == nullptr ? kMissingSymbol
+                                   : question.Ask(function, object, buffer_));
+}
+
+const char* RuntimeSession::TextOfStatus(int status) {
+  const abi::Row* row = library_.Find(abi::Row::Use::kStatusText);
+  void* function = row == nullptr ? nullptr : Enter(row->name);
+  if (function == nullptr) return nullptr;
+  const char* text = nullptr;
+  const int outcome = abi::AskStatusText(*row, function, status, text);
+  if (row->argument_count > 1) Leave(row->name, outcome);
+  return outcome == abi::kSuccess ? text : nullptr;
+}
+
+Finding RuntimeSession::Failure(std::string_view function, int status,
+                                const char* explanation) {
   const std::string subject(function);
   if (status == abi::kNotRecorded)
     return {code::kNotRecorded, subject, "not recorded", Severity::kNote};
@@ -37,14 +57,33 @@ Finding RuntimeSession::Failure(std::string_view function, int status) {
   std::string message = status >= 0x1000 ? Cat("error 0x", HexDigits(status))
                                          : Cat("error ", status);
   if (const char* words =
-          explainer_ == nullptr ? nullptr : explainer_(*this, status)) {
+          explanation != nullptr ? explanation : TextOfStatus(status)) {
     message =
         Cat(std::string_view(words, strnlen(words, 512)), " (", message, ")");
   }
   return {code::kRuntimeError, subject, message, Severity::kWarning, status};
 }
 
-bool RuntimeSession::Note(std::string_view function, int status) {
+bool RuntimeSession::SucceededOrReport(std::string_view function, int status) {
+  if (status != abi::kSuccess) Report(Failure(function, status));
+  return status == abi::kSuccess;
+}
+
+bool RuntimeSession::StartedOrReport(std::string_view function, int status) {
+  const abi::Status* known = library_.FindStatus(status);
+  if (known == nullptr || status == abi::kSuccess)
+    return SucceededOrReport(function, status);
+  const abi::StartFailure& meaning = known->at_start;
+  Finding failure = Failure(function, status, meaning.explanation);
+  failure.code = meaning.code;
+  if (meaning.kind != abi::StartFailure::kFault)
+    failure.severity = Severity::kNote;
+  if (meaning.kind == abi::StartFailure::kNoGpu) ReportAnswered();
+  Report(failure);
+  return false;
+}
+
+bool RuntimeSession::SucceededOrNote(std::string_view function, int status) {
   if (status != abi::kSuccess && status != abi::kNotRecorded) {
     Report(Finding{code::kPropertyUnreadable, std::string(function),
                    Failure(function, status).message, Severity::kNote});
@@ -54,7 +93,7 @@ bool RuntimeSession::Note(std::string_view function, int status) {
 
 bool RuntimeSession::IsPlausibleCount(std::string_view function,
                                       int64_t count) {
-  if (count >= 0 && count <= static_cast<int64_t>(kMaxCount)) return true;
+  if (count >= 0 && count <= static_cast<int64_t>(abi::kMaxCount)) return true;
   Report(Finding{code::kRuntimeBadAnswer, std::string(function),
                  Cat("it counts ", count)});
   return false;
@@ -69,6 +108,9 @@ void RuntimeSession::Report(const Device& device) {
 void RuntimeSession::ReportOtherAgent(const Facts& facts) {
   output_.Write(wire::Encode(wire::kAgent, facts));
 }
+void RuntimeSession::ReportPackedAgent(std::string_view bytes) {
+  output_.Write(wire::Encode(wire::kPackedAgent, bytes));
+}
 void RuntimeSession::ReportSystem(const Facts& facts) {
   output_.Write(wire::Encode(wire::kSystem, facts));
 }
@@ -78,46 +120,6 @@ void RuntimeSession::ReportAnswered() {
 
 void RuntimeSession::Trace(std::string_view step) {
   if (options_.trace) output_.Write(wire::Encode(wire::kStep, step));
-}
-
-char* OutBuffer::Reset() {
-  std::fill_n(bytes_.begin(), 2048, '\0');
-  return bytes_.data();
-}
-
-std::string OutBuffer::Text(size_t offset, size_t size) const {
-  const std::string_view text = Bytes(offset, size);
-  return std::string(Trim(text.substr(0, text.find('\0'))));
-}
-
-uint64_t OutBuffer::Number(size_t offset, size_t size) const {
-  uint64_t number = 0;
-  std::memcpy(&number, bytes_.data() + offset, size);
-  return number;
-}
-
-std::optional<std::string> NormalisePciAddress(std::string_view text) {
-  std::vector<uint64_t> parts;
-  for (const std::string_view part : Split(text, ":.")) {
-    const std::optional<uint64_t> number = ParseNumber(part, 16);
-    if (!number) return std::nullopt;
-    parts.push_back(*number);
-  }
-  if (parts.size() != 4) return std::nullopt;
-  return FormatPciAddress(parts[0], parts[1], parts[2], parts[3]);
-}
-
-std::optional<std::string> FormatUuid(std::string_view prefix,
-                                      std::string_view bytes) {
-  if (bytes.find_first_not_of('\0') == std::string_view::npos)
-    return std::nullopt;
-  std::string uuid(prefix);
-  for (size_t i = 0; i < bytes.size(); ++i) {
-    const bool starts_group = i == 4 || i == 6 || i == 8 || i == 10;
-    Append(uuid, starts_group ? "-" : "",
-           HexDigits(static_cast<uint8_t>(bytes[i]), 2));
-  }
-  return uuid;
 }
 
 }  // namespace gputwin

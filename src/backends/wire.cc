@@ -102,6 +102,8 @@ Decoded Decode(std::string_view bytes, Vendor vendor) {
       DecodeFacts(record, result.other_agents.emplace_back());
     } else if (kind == kSystem) {
       DecodeFacts(record, result.system);
+    } else if (kind == kPackedAgent) {
+      result.packed_agents.emplace_back(record[1]);
     } else if (kind == kStep) {
       result.steps.emplace_back(record[1]);
     } else if (kind == kMapped) {

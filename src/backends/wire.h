@@ -14,6 +14,7 @@ namespace gputwin::wire {
 inline constexpr std::string_view kAgent = "agent";
 inline constexpr std::string_view kSystem = "system";
 // Records that hold a text.
+inline constexpr std::string_view kPackedAgent = "packed";
 inline constexpr std::string_view kStep = "step";
 inline constexpr std::string_view kMapped = "mapped";
 inline constexpr std::string_view kAnswered = "answered";

@@ -1,37 +1,35 @@
 #include "src/capture/redact.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <utility>
 
-#include "src/abi/cuda.h"
-#include "src/abi/hip.h"
-#include "src/abi/level_zero.h"
+#include "src/abi/question.h"
+#include "src/abi/registry.h"
 #include "src/base/text.h"
+#include "src/base/uuid.h"
 #include "src/capture/redaction/identifiers.h"
 #include "src/capture/redaction/keep_needed.h"
 
 namespace gputwin {
 namespace {
 
-// Where the answer to a query has a UUID.
-std::optional<size_t> UuidOffset(std::string_view query, size_t size) {
-  if (query == abi::cuda::kGetUuid.name ||
-      query == abi::cuda::kGetUuidV2.name || query == abi::hip::kGetUuid.name) {
-    return 0;
-  }
-  if (query.starts_with(abi::hip::kProperties.name) &&
-      size >= abi::hip::kR0600Size) {
-    return abi::hip::kUuidAt;
-  }
-  if (query == abi::ze::kGetProperties.name)
-    return offsetof(abi::ze::DeviceProperties, uuid);
-  return std::nullopt;
+// The row whose function gave the answer to `query`, or null.
+const abi::Row* RowOf(std::string_view library_id, std::string_view query) {
+  const abi::VendorLibrary* library = abi::FindLibrary(library_id);
+  if (library == nullptr) return nullptr;
+  const auto row =
+      std::ranges::find(library->rows, TakeField(query, ':'), &abi::Row::name);
+  return row == library->rows.end() ? nullptr : &*row;
 }
 
 // Visits all that may hold an id: once to learn, and once to replace.
 class IdReplacer {
  public:
-  void Freeze() { ids_.Freeze(); }
+  void Freeze() {
+    ids_.Freeze();
+    is_frozen_ = true;
+  }
 
   void Visit(Snapshot& snapshot) {
     if (snapshot.environment) Variables(*snapshot.environment);
@@ -41,8 +39,8 @@ class IdReplacer {
     for (auto& [id, library] : snapshot.libraries) {
       for (auto& [path, message] : library.load_errors) Text(message);
       Text(library.printed);
-      Visit(library.listing);
-      if (library.listing_as_set) Visit(*library.listing_as_set);
+      Visit(id, library.listing);
+      if (library.listing_as_set) Visit(id, *library.listing_as_set);
     }
   }
 
@@ -67,28 +65,55 @@ class IdReplacer {
     }
   }
 
-  void Visit(Listing& listing) {
+  void Visit(std::string_view library, Listing& listing) {
     Variables(listing.variables);
-    Visit(listing.answers);
-    for (Answers& device : listing.devices) Visit(device);
+    Visit(library, listing.answers);
+    for (Answers& device : listing.devices) Visit(library, device);
   }
 
-  void Visit(Answers& answers) {
-    constexpr size_t kUuidSize = abi::cuda::kUuidSize;
+  void Visit(std::string_view library, Answers& answers) {
     for (auto& [query, answer] : answers) {
-      if (answer.kind == Answer::Kind::kText) Text(answer.data);
-      if (answer.kind != Answer::Kind::kBytes) continue;
-      std::string bytes = ids_.InBytes(answer.data);
-      if (const auto at = UuidOffset(query, bytes.size());
-          at && *at + kUuidSize <= bytes.size()) {
-        bytes.replace(*at, kUuidSize,
-                      ids_.InUuidField(answer.data.substr(*at, kUuidSize)));
+      const abi::Row* row = RowOf(library, query);
+      if (row != nullptr && row->privacy.kind == abi::Privacy::kSerial) {
+        Serial(answer);
+      } else if (answer.kind == Answer::Kind::kText) {
+        Text(answer.data);
+      } else if (answer.kind == Answer::Kind::kBytes) {
+        Bytes(row, answer.data);
       }
-      answer.data = std::move(bytes);
     }
   }
 
+  void Bytes(const abi::Row* row, std::string& data) {
+    std::string bytes = ids_.InBytes(data);
+    if (row != nullptr && row->privacy.kind == abi::Privacy::kUuid) {
+      const abi::Question question = abi::QuestionOf(*row);
+      for (const abi::Member& member : question.members()) {
+        // A shorter result has another layout.
+        if (!IsUuid(member.form) || data.size() < question.size) continue;
+        bytes.replace(member.offset, kUuidSize,
+                      ids_.InUuidField(data.substr(member.offset, kUuidSize)));
+      }
+    }
+    data = std::move(bytes);
+  }
+
+  // Equal values get the same number, in the order in which they are met.
+  void Serial(Answer& answer) {
+    if (answer.kind == Answer::Kind::kNone || !is_frozen_) return;
+    const size_t number = serials_
+                              .try_emplace(Cat(answer.number, " ", answer.data),
+                                           serials_.size() + 1)
+                              .first->second;
+    if (answer.kind == Answer::Kind::kNumber) answer.number = number;
+    if (answer.kind == Answer::Kind::kText) answer.data = Cat("serial", number);
+    if (answer.kind == Answer::Kind::kBytes)
+      std::ranges::fill(answer.data, '\0');
+  }
+
   Identifiers ids_;
+  bool is_frozen_ = false;
+  StringMap<size_t> serials_;
 };
 
 }  // namespace

@@ -81,6 +81,8 @@ struct ProbeResult {
   // The real paths of the GPU libraries that the runtime brought in.
   std::vector<std::string> mapped_files;
   std::vector<std::string> steps;  // What it did, if it was asked to tell.
+  // Each of HSA's agents, if it was asked to pack them (see hsa_agent.h).
+  std::vector<std::string> packed_agents;
 };
 
 // "0000:03:00.0", or "03:00.0" without a domain.

@@ -1,6 +1,6 @@
 #include "src/inventory/kfd_as_hsa.h"
 
-#include "src/abi/hsa.h"
+#include "src/abi/hsa_names.h"
 #include "src/base/text.h"
 #include "src/target/pci_ids.h"
 
@@ -8,10 +8,15 @@ namespace gputwin {
 namespace {
 
 namespace hsa = abi::hsa;
+using hsa::NumberKey;
+using hsa::TextKey;
 
 // The attributes that ROCr takes from KFD as they are.
-constexpr std::pair<std::string_view, std::string_view> kCopied[] = {
-    {fact::kHsaNode.name, fact::kKfdNode.name},
+constexpr struct {
+  NumberKey to;
+  std::string_view from;
+} kCopied[] = {
+    {"hsa.node", fact::kKfdNode.name},
     {"hsa.driver_node_id", fact::kKfdNode.name},
     {"hsa.chip_id", "kfd.device_id"},
     {"hsa.bdfid", "kfd.location_id"},
@@ -39,25 +44,24 @@ void AddPool(Facts& facts, uint64_t segment, uint64_t flags,
 }
 
 void AddCommon(Facts& facts, uint64_t device_type) {
-  facts.SetNumber("hsa.device", device_type);
-  facts.SetNumber("hsa.feature", device_type == hsa::kGpu ? 1 : 0);
-  for (const auto& [to, from] : kCopied)
-    facts.SetNumber(to, facts.Number(from));
+  facts.Set(NumberKey("hsa.device"), device_type);
+  facts.Set(NumberKey("hsa.feature"), device_type == hsa::kGpu ? 1 : 0);
+  for (const auto& [to, from] : kCopied) facts.Set(to, facts.Number(from));
   for (int level = 1; level <= 3; ++level) {
     facts.SetNumber(
         Cat("hsa.cache_size.", level - 1),
         Times(facts.Number(Cat("kfd.l", level, "_cache_kib")), 1024));
   }
   if (const auto capability = facts.Number("kfd.capability")) {
-    facts.SetNumber("hsa.asic_revision", *capability >> 22 & 15);
-    facts.SetNumber("hsa.max_address_watch_points",
-                    uint64_t{1} << (*capability >> 8 & 15));
+    facts.Set(NumberKey("hsa.asic_revision"), *capability >> 22 & 15);
+    facts.Set(NumberKey("hsa.max_address_watch_points"),
+              uint64_t{1} << (*capability >> 8 & 15));
   }
   const uint64_t arrays_per_engine =
       facts.Number("kfd.simd_arrays_per_engine").value_or(0);
   if (const auto arrays = facts.Number("kfd.array_count")) {
-    facts.SetNumber("hsa.num_shader_engines",
-                    arrays_per_engine == 0 ? 0 : *arrays / arrays_per_engine);
+    facts.Set(NumberKey("hsa.num_shader_engines"),
+              arrays_per_engine == 0 ? 0 : *arrays / arrays_per_engine);
   }
 }
 
@@ -70,14 +74,14 @@ std::optional<std::string> CpuName(const FileSystem& files) {
 
 void AddCpu(Facts& facts, const std::optional<std::string>& name) {
   AddCommon(facts, hsa::kCpu);
-  facts.SetText("hsa.name", name);
-  facts.SetText("hsa.product_name", name);
-  facts.SetText("hsa.uuid", "CPU-XX");
-  facts.SetText("hsa.vendor_name", "CPU");
-  facts.SetNumber("hsa.compute_unit_count",
-                  facts.Number("kfd.cpu_cores_count"));
-  facts.SetNumber("hsa.max_clock_frequency",
-                  facts.Number("kfd.max_engine_clk_ccompute"));
+  facts.Set(TextKey("hsa.name"), name);
+  facts.Set(TextKey("hsa.product_name"), name);
+  facts.Set(TextKey("hsa.uuid"), "CPU-XX");
+  facts.Set(TextKey("hsa.vendor_name"), "CPU");
+  facts.Set(NumberKey("hsa.compute_unit_count"),
+            facts.Number("kfd.cpu_cores_count"));
+  facts.Set(NumberKey("hsa.max_clock_frequency"),
+            facts.Number("kfd.max_engine_clk_ccompute"));
   AddPool(facts, hsa::kSegmentGlobal, hsa::kPoolFine,
           facts.Get(fact::kMemoryBytes));
 }
@@ -91,19 +95,20 @@ void AddGpu(Device& gpu) {
     facts.Set(fact::kProduct, Cat("AMD ", known->name()), Basis::kInferred,
               source::kPci);
   }
-  facts.SetText("hsa.product_name", facts.Get(fact::kProduct));
-  facts.SetText("hsa.uuid", facts.Get(fact::kUuid).value_or("GPU-XX"));
-  facts.SetText("hsa.vendor_name", "AMD");
-  facts.SetNumber("hsa.compute_unit_count", facts.Get(fact::kComputeUnits));
-  facts.SetNumber("hsa.max_clock_frequency", facts.Get(fact::kClockMhz));
-  facts.SetNumber("hsa.max_waves_per_cu",
-                  Times(facts.Number("kfd.max_waves_per_simd"),
-                        facts.Number("kfd.simd_per_cu")));
+  facts.Set(TextKey("hsa.product_name"), facts.Get(fact::kProduct));
+  facts.Set(TextKey("hsa.uuid"), facts.Get(fact::kUuid).value_or("GPU-XX"));
+  facts.Set(TextKey("hsa.vendor_name"), "AMD");
+  facts.Set(NumberKey("hsa.compute_unit_count"),
+            facts.Get(fact::kComputeUnits));
+  facts.Set(NumberKey("hsa.max_clock_frequency"), facts.Get(fact::kClockMhz));
+  facts.Set(NumberKey("hsa.max_waves_per_cu"),
+            Times(facts.Number("kfd.max_waves_per_simd"),
+                  facts.Number("kfd.simd_per_cu")));
   AddPool(facts, hsa::kSegmentGlobal, hsa::kPoolCoarse,
           facts.Get(fact::kMemoryBytes));
   AddPool(facts, hsa::kSegmentGroup, 0, facts.Get(fact::kSharedMemoryBytes));
   if (gpu.target().empty()) return;
-  facts.SetText("hsa.name", gpu.target());
+  facts.Set(TextKey("hsa.name"), gpu.target());
   facts.SetNumber("hsa.isa_count", 1);
   facts.SetText("hsa.isa.0.name",
                 Cat(hsa::kIsaPrefix, gpu.TargetWithFeatures()));

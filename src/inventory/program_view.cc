@@ -19,8 +19,10 @@ bool IsInstalled(const ProbeResult& runtime) {
 
 // `chains` starts with HSA's.
 Inventory ViewThroughHsa(const Host& host, std::span<const Chain> chains,
-                         std::chrono::milliseconds timeout) {
-  BackendScheduler scheduler(host, {.all_facts = true}, timeout);
+                         std::chrono::milliseconds timeout,
+                         bool packed = false) {
+  BackendScheduler scheduler(host, {.all_facts = true, .pack_agents = packed},
+                             timeout);
   std::vector<std::vector<ProbeResult>> results = scheduler.RunChains(chains);
   if (results[0][0].state != ProbeResult::State::kAnswered) {
     ProbeResult kfd = scheduler.RunBackend(source::kKfd);
@@ -65,9 +67,10 @@ void ApplyOverride(const Host& host, Inventory& inventory) {
 
 }  // namespace
 
-Inventory HsaView(const Host& host, std::chrono::milliseconds timeout) {
+Inventory HsaView(const Host& host, std::chrono::milliseconds timeout,
+                  bool packed) {
   const Chain chains[] = {{.backends = {source::kHsa}}};
-  return ViewThroughHsa(host, chains, timeout);
+  return ViewThroughHsa(host, chains, timeout, packed);
 }
 
 Inventory OffloadView(const Host& host, std::chrono::milliseconds timeout) {

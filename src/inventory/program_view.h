@@ -13,7 +13,11 @@ namespace gputwin {
 // rocminfo's view. `Source(source::kHsa)` has the system's attributes and the
 // agents that are no GPUs. Where no HSA runtime is installed, all comes from
 // KFD, under the same "hsa." names as far as KFD tells them.
-Inventory HsaView(const Host& host, std::chrono::milliseconds timeout);
+//
+// With `packed`, a runtime's attributes are in its `packed_agents` instead of
+// its facts, which is several times faster.
+Inventory HsaView(const Host& host, std::chrono::milliseconds timeout,
+                  bool packed = false);
 
 // llvm-offload-device-info's view: the above and CUDA's, with UIDs.
 Inventory OffloadView(const Host& host, std::chrono::milliseconds timeout);

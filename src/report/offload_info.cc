@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "src/abi/cuda.h"
+#include "src/abi/hsa_names.h"
 #include "src/base/printable.h"
 #include "src/base/text.h"
 
@@ -54,9 +56,11 @@ std::string Shown(const Dimensions& size) {
              ", z: ", Shown(size[2]), "}");
 }
 
-Dimensions DimensionsOf(const Facts& facts, std::string_view name) {
-  return {facts.Number(Cat(name, ".0")), facts.Number(Cat(name, ".1")),
-          facts.Number(Cat(name, ".2"))};
+// `first` is the key of an array's first element.
+Dimensions DimensionsOf(const Facts& facts, Key<uint64_t> first) {
+  const std::string_view stem = first.name.substr(0, first.name.size() - 1);
+  return {facts.Get(first), facts.Number(Cat(stem, 1)),
+          facts.Number(Cat(stem, 2))};
 }
 
 // The product of the dimensions, up to kMaxWorkSize.
@@ -82,15 +86,18 @@ OffloadDevice FromGpu(const Device& gpu, const Inventory& inventory) {
     const Facts& system = inventory.Source(source::kHsa)->system;
     device.platform = device.backend = "AMDGPU";
     device.name = facts.Get(fact::kTarget);
-    if (system.Number("hsa.version_major")) {
+    if (system.Get(abi::hsa::NumberKey("hsa.version_major"))) {
       device.driver_version =
-          Cat(Shown(system.Number("hsa.version_major")), ".",
-              Shown(system.Number("hsa.version_minor")));
+          Cat(Shown(system.Get(abi::hsa::NumberKey("hsa.version_major"))), ".",
+              Shown(system.Get(abi::hsa::NumberKey("hsa.version_minor"))));
     }
-    device.group_size = facts.Number("hsa.workgroup_max_size");
-    device.group_dimensions = DimensionsOf(facts, "hsa.workgroup_max_dim");
-    device.work_size = facts.Number("hsa.grid_max_size");
-    device.work_dimensions = DimensionsOf(facts, "hsa.grid_max_dim");
+    device.group_size =
+        facts.Get(abi::hsa::NumberKey("hsa.workgroup_max_size"));
+    device.group_dimensions =
+        DimensionsOf(facts, abi::hsa::NumberKey("hsa.workgroup_max_dim.0"));
+    device.work_size = facts.Get(abi::hsa::NumberKey("hsa.grid_max_size"));
+    device.work_dimensions =
+        DimensionsOf(facts, abi::hsa::NumberKey("hsa.grid_max_dim.0"));
     device.vendor_id = 0x1022;  // LLVM gives the id of AMD's CPUs.
   } else {
     device.platform = device.backend = "CUDA";
@@ -99,9 +106,12 @@ OffloadDevice FromGpu(const Device& gpu, const Inventory& inventory) {
             inventory.Source(source::kCuda)->system.Get(fact::kCudaVersion)) {
       device.driver_version = Cat(*version);
     }
-    device.group_size = facts.Number("cuda.max_threads_per_block");
-    device.group_dimensions = DimensionsOf(facts, "cuda.max_block_dim");
-    device.work_dimensions = DimensionsOf(facts, "cuda.max_grid_dim");
+    device.group_size =
+        facts.Get(abi::cuda::NumberKey("cuda.max_threads_per_block"));
+    device.group_dimensions =
+        DimensionsOf(facts, abi::cuda::NumberKey("cuda.max_block_dim.0"));
+    device.work_dimensions =
+        DimensionsOf(facts, abi::cuda::NumberKey("cuda.max_grid_dim.0"));
     device.work_size = Volume(device.work_dimensions);
     device.vendor_id = 0x10de;
   }

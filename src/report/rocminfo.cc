@@ -1,9 +1,8 @@
 #include "src/report/rocminfo.h"
 
 #include <algorithm>
+#include <map>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/str_cat.h"
 #include "src/abi/hsa.h"
 #include "src/base/printable.h"
 #include "src/base/text.h"
@@ -17,32 +16,33 @@ namespace {
 
 namespace hsa = abi::hsa;
 using Printer = RocminfoPrinter;
+using Attribute = Printer::Attribute;
 
 void PrintSystem(Printer p) {
   for (const char* line : {"=====================", "HSA System Attributes",
                            "====================="}) {
     p.Heading(line);
   }
-  const auto version = [&](std::string_view name) -> Printer::Value {
-    const auto major = p.Number(Cat(name, "_major"));
-    const auto minor = p.Number(Cat(name, "_minor"));
+  const auto version = [&](Attribute major_name, Attribute minor_name) {
+    const auto major = p.Number(major_name);
+    const auto minor = p.Number(minor_name);
     return major && minor ? Printer::Value(Cat(*major, ".", *minor))
                           : std::nullopt;
   };
-  p.Unpadded("Runtime Version:", version("version").value_or("Unknown"));
-  p.Unpadded("Runtime Ext Version:", version("ext_version"));
+  p.Unpadded("Runtime Version:",
+             version("version_major", "version_minor").value_or("Unknown"));
+  p.Unpadded("Runtime Ext Version:",
+             version("ext_version_major", "ext_version_minor"));
   const auto hertz = p.Number("timestamp_frequency");
-  p.Unpadded(
-      "System Timestamp Freq.:",
-      hertz ? Cat(*hertz / 1'000'000, ".",
-                  absl::StrCat(absl::Dec(*hertz % 1'000'000, absl::kZeroPad6)),
-                  "MHz")
-            : "Unknown");
+  p.Unpadded("System Timestamp Freq.:",
+             hertz ? Cat(*hertz / 1'000'000, ".",
+                         Cat(1'000'000 + *hertz % 1'000'000).substr(1), "MHz")
+                   : "Unknown");
   const auto wait = p.Number("signal_max_wait");
-  p.Unpadded("Sig. Max Wait Duration:",
-             wait ? Cat(*wait, " (0x", absl::AsciiStrToUpper(HexDigits(*wait)),
-                        ") (timestamp count)")
-                  : "Unknown");
+  p.Unpadded(
+      "Sig. Max Wait Duration:",
+      wait ? Cat(*wait, " (0x", Upper(HexDigits(*wait)), ") (timestamp count)")
+           : "Unknown");
   p.Line("Machine Model:", p.Word("machine_model", {"SMALL", "LARGE"}));
   p.Line("System Endianness:", p.Word("endianness", {"LITTLE", "BIG"}));
   p.Unpadded("Mwaitx:", p.Word("mwaitx_enabled", {"DISABLED", "ENABLED"}));
@@ -70,7 +70,7 @@ Printer::Value Segment(const Printer& pool) {
 
 void PrintPool(Printer p) {
   p.Line("Segment:", Segment(p));
-  p.Line("Size:", p.Kilobytes("size", /*with_hex=*/true));
+  p.Line("Size:", p.KilobytesWithHex("size"));
   p.Line("Allocatable:", p.Truth("runtime_alloc_allowed"));
   p.Line("Alloc Granule:", p.Kilobytes("runtime_alloc_granule"));
   p.LineIfKnown("Alloc Recommended Granule:",
@@ -79,17 +79,16 @@ void PrintPool(Printer p) {
   p.Line("Accessible by all:", p.Truth("accessible_by_all"));
 }
 
-// "Workgroup" and "workgroup", or "Grid" and "grid".
-void PrintSizes(Printer& p, std::string_view label, std::string_view name) {
+void PrintSizes(Printer& p, std::string_view label, Attribute total,
+                Attribute sides) {
   // An ISA's grid size has 64 bits, of which the original shows 32.
-  const std::optional<uint64_t> size = p.Number(Cat(name, "_max_size"));
+  const std::optional<uint64_t> size = p.Number(total);
   p.Line(Cat(label, " Max Size:"),
-         size ? Printer::Value(Printer::WithHex(*size & UINT32_MAX))
+         size ? Printer::Value(Printer::NumberWithHex(*size & UINT32_MAX))
               : std::nullopt);
   p.Heading(Cat(label, " Max Size per Dimension:"));
-  Printer sides = p.Nested();
   for (int i = 0; i < 3; ++i)
-    sides.Line(std::string(1, "xyz"[i]), p.WithHex(Cat(name, "_max_dim.", i)));
+    p.Nested().Line(std::string_view("xyz").substr(i, 1), p.WithHex(sides, i));
 }
 
 void PrintIsa(Printer p) {
@@ -99,24 +98,26 @@ void PrintIsa(Printer p) {
                  {"HSA_MACHINE_MODEL_SMALL", "HSA_MACHINE_MODEL_LARGE"}));
   p.Line("Profiles:",
          p.Words("profiles", {"HSA_PROFILE_BASE", "HSA_PROFILE_FULL"}));
-  for (const char* name : {"default_float_rounding_modes",
-                           "base_profile_default_float_rounding_modes"}) {
+  for (const Attribute name :
+       {Attribute("default_float_rounding_modes"),
+        Attribute("base_profile_default_float_rounding_modes")}) {
     p.Line("Default Rounding Mode:",
            p.Words(name, {"DEFAULT", "ZERO", "NEAR"}));
   }
   p.Line("Fast f16:", p.Truth("fast_f16_operation"));
-  PrintSizes(p, "Workgroup", "workgroup");
-  PrintSizes(p, "Grid", "grid");
+  PrintSizes(p, "Workgroup", "workgroup_max_size", "workgroup_max_dim");
+  PrintSizes(p, "Grid", "grid_max_size", "grid_max_dim");
   p.Line("FBarrier Max Size:", p.Decimal("fbarrier_max_size"));
 }
 
-void PrintParts(Printer& agent, std::string_view label, std::string_view name,
+void PrintParts(Printer& agent, std::string_view label,
+                const std::optional<std::vector<HsaValues>>& parts,
                 void (*print)(Printer)) {
   agent.Heading(Cat(label, " Info:"));
   Printer list = agent.Nested();
-  for (uint64_t i = 0; i < agent.Number(Cat(name, "_count")).value_or(0); ++i) {
+  for (size_t i = 0; parts && i < parts->size(); ++i) {
     list.Heading(Cat(label, " ", i + 1));
-    print(list.Nested(Cat(name, ".", i, ".")));
+    print(list.Nested((*parts)[i]));
   }
 }
 
@@ -145,11 +146,9 @@ void PrintChip(Printer& p, bool wsl) {
   p.Heading("Cache Info:");
   Printer caches = p.Nested();
   for (int level = 0; level < 4; ++level) {
-    const std::string name = Cat("cache_size.", level);
-    if (p.Number(name).value_or(0) != 0) {
+    if (p.Number("cache_size", level).value_or(0) != 0)
       caches.Line(Cat("L", level + 1, ":"),
-                  p.Kilobytes(name, /*with_hex=*/true));
-    }
+                  p.KilobytesWithHex("cache_size", level));
   }
   p.Line("Chip ID:", p.WithHex("chip_id"));
   if (!wsl) p.LineIfKnown("ASIC Revision:", p.WithHex("asic_revision"));
@@ -166,7 +165,7 @@ void PrintChip(Printer& p, bool wsl) {
     p.Line("WatchPts on Addr. Ranges:", p.Decimal("max_address_watch_points"));
   if (is_gpu)
     p.LineIfKnown("Coherent Host Access:", p.Truth("svm_direct_host_access"));
-  if (const auto bits = p.Number("memory_properties.0")) {
+  if (const auto bits = p.Number("memory_properties")) {
     p.Unpadded("Memory Properties:",
                (*bits >> hsa::kIsApuBit & 1) != 0 ? "APU" : "");
   }
@@ -179,34 +178,43 @@ void PrintChip(Printer& p, bool wsl) {
 void PrintDispatch(Printer& p) {
   p.Line("Fast F16 Operation:", p.Truth("fast_f16_operation"));
   p.Line("Wavefront Size:", p.WithHex("wavefront_size"));
-  PrintSizes(p, "Workgroup", "workgroup");
+  PrintSizes(p, "Workgroup", "workgroup_max_size", "workgroup_max_dim");
   const auto waves = p.Number("max_waves_per_cu");
   const auto wave_size = p.Number("wavefront_size");
   p.Line("Max Waves Per CU:", p.WithHex("max_waves_per_cu"));
   p.Line("Max Work-item Per CU:",
          waves && wave_size
-             ? Printer::Value(Printer::WithHex(*waves * *wave_size))
+             ? Printer::Value(Printer::NumberWithHex(*waves * *wave_size))
              : std::nullopt);
-  PrintSizes(p, "Grid", "grid");
+  PrintSizes(p, "Grid", "grid_max_size", "grid_max_dim");
   p.Line("Max fbarriers/Workgrp:", p.Decimal("fbarrier_max_size"));
   p.LineIfKnown("Packet Processor uCode::", p.Decimal("ucode_version"));
   p.LineIfKnown("SDMA engine uCode::", p.Decimal("sdma_ucode_version"));
   p.LineIfKnown("IOMMU Support::", p.Word("iommu_support", {"None", "V2"}));
 }
 
-void PrintAgents(const Inventory& inventory, bool wsl, std::string& text) {
+// In the runtime's order. Those that come from KFD are facts.
+std::vector<HsaAgent> AgentsOf(const Inventory& inventory) {
   const ProbeResult& runtime = *inventory.Source(source::kHsa);
-  std::vector<const Facts*> agents;
-  agents.reserve(runtime.other_agents.size() + inventory.devices.size());
-  for (const Facts& agent : runtime.other_agents) agents.push_back(&agent);
-  for (const Device& gpu : inventory.devices) agents.push_back(&gpu.facts);
-  std::ranges::sort(agents, {}, [](const Facts* agent) {
-    return agent->Number("hsa.index");
-  });
+  std::vector<HsaAgent> agents;
+  std::ranges::transform(runtime.packed_agents, std::back_inserter(agents),
+                         HsaAgent::Unpack);
+  if (!agents.empty()) return agents;
+  std::multimap<std::optional<uint64_t>, const Facts*> by_index;
+  for (const Facts& agent : runtime.other_agents)
+    by_index.emplace(agent.Get(fact::kHsaIndex), &agent);
+  for (const Device& gpu : inventory.devices)
+    by_index.emplace(gpu.facts.Get(fact::kHsaIndex), &gpu.facts);
+  for (const auto& [index, facts] : by_index)
+    agents.push_back(HsaAgent::FromFacts(*facts));
+  return agents;
+}
 
+void PrintAgents(const HsaValues& system, std::span<const HsaAgent> agents,
+                 bool wsl, std::string& text) {
   constexpr size_t kBytesPerAgent = 8 << 10;
   text.reserve(text.size() + agents.size() * kBytesPerAgent);
-  Printer top(runtime.system, text);
+  Printer top(system, text);
   for (const char* line : {"==========", "HSA Agents", "=========="})
     top.Heading(line);
   for (size_t i = 0; i < agents.size(); ++i) {
@@ -214,12 +222,12 @@ void PrintAgents(const Inventory& inventory, bool wsl, std::string& text) {
          {Cat("*******"), Cat("Agent ", i + 1), Cat("*******")}) {
       top.Heading(line);
     }
-    Printer p = Printer(*agents[i], text).Nested();
+    Printer p = top.Nested(agents[i].own);
     PrintIdentity(p);
     PrintChip(p, wsl);
     if ((p.Number("feature").value_or(0) & 1) != 0) PrintDispatch(p);
-    PrintParts(p, "Pool", "pool", PrintPool);
-    PrintParts(p, "ISA", "isa", PrintIsa);
+    PrintParts(p, "Pool", agents[i].pools, PrintPool);
+    PrintParts(p, "ISA", agents[i].isas, PrintIsa);
   }
   top.Heading("*** Done ***");
 }
@@ -242,9 +250,11 @@ RocminfoReport Rocminfo(const Inventory& inventory,
                     version ? Cat("version ", *version, " ") : "", "is loaded"),
                 "37");
   if (runtime.state == ProbeResult::State::kAnswered) {
-    PrintSystem(Printer(runtime.system, text));
+    const HsaValues system = HsaValues::FromFacts(
+        abi::Scope::kLibrary, runtime.system, hsa::kFactPrefix);
+    PrintSystem(Printer(system, text));
     text += "\n";
-    PrintAgents(inventory, wsl, text);
+    PrintAgents(system, AgentsOf(inventory), wsl, text);
     return {std::move(text)};
   }
 

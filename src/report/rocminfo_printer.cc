@@ -13,13 +13,6 @@ constexpr size_t kValueWidth = 35;
 
 }  // namespace
 
-RocminfoPrinter RocminfoPrinter::Nested(std::string_view prefix) const {
-  RocminfoPrinter nested = *this;
-  nested.prefix_ += prefix;
-  nested.indent_ += 2;
-  return nested;
-}
-
 void RocminfoPrinter::Write(std::string_view label, std::string_view value,
                             size_t width) {
   const size_t label_at = text_.size() + indent_;
@@ -42,52 +35,49 @@ void RocminfoPrinter::Unpadded(std::string_view label, const Value& value) {
   if (value) Write(label, *value, 0);
 }
 
-std::string_view RocminfoPrinter::FullName(std::string_view name) const {
-  return full_name_.assign(prefix_).append(name);
-}
-
-std::optional<uint64_t> RocminfoPrinter::Number(std::string_view name) const {
-  return facts_.Number(FullName(name));
-}
-
-RocminfoPrinter::Value RocminfoPrinter::Text(std::string_view name) const {
-  const Value text = facts_.Text(FullName(name));
+RocminfoPrinter::Value RocminfoPrinter::Text(Attribute name) const {
+  const std::optional<std::string_view> text = values_.Text(name);
   return text ? Value(Printable(*text)) : std::nullopt;
 }
 
-RocminfoPrinter::Value RocminfoPrinter::Decimal(std::string_view name) const {
+RocminfoPrinter::Value RocminfoPrinter::Decimal(Attribute name) const {
   const std::optional<uint64_t> number = Number(name);
   return number ? Value(Cat(*number)) : std::nullopt;
 }
 
-std::string RocminfoPrinter::WithHex(uint64_t number) {
+std::string RocminfoPrinter::NumberWithHex(uint64_t number) {
   return Cat(number, "(0x", HexDigits(number), ")");
 }
 
-RocminfoPrinter::Value RocminfoPrinter::WithHex(std::string_view name) const {
-  const std::optional<uint64_t> number = Number(name);
-  return number ? Value(WithHex(*number)) : std::nullopt;
+RocminfoPrinter::Value RocminfoPrinter::WithHex(Attribute name,
+                                                size_t element) const {
+  const std::optional<uint64_t> number = Number(name, element);
+  return number ? Value(NumberWithHex(*number)) : std::nullopt;
 }
 
-RocminfoPrinter::Value RocminfoPrinter::Kilobytes(std::string_view name,
-                                                  bool with_hex) const {
+RocminfoPrinter::Value RocminfoPrinter::Kilobytes(Attribute name) const {
   const std::optional<uint64_t> bytes = Number(name);
-  if (!bytes) return std::nullopt;
-  return with_hex ? WithHex(*bytes / 1024) + " KB" : Cat(*bytes / 1024, "KB");
+  return bytes ? Value(Cat(*bytes / 1024, "KB")) : std::nullopt;
 }
 
-RocminfoPrinter::Value RocminfoPrinter::Word(std::string_view name,
+RocminfoPrinter::Value RocminfoPrinter::KilobytesWithHex(Attribute name,
+                                                         size_t element) const {
+  const std::optional<uint64_t> bytes = Number(name, element);
+  return bytes ? Value(NumberWithHex(*bytes / 1024) + " KB") : std::nullopt;
+}
+
+RocminfoPrinter::Value RocminfoPrinter::Word(Attribute name,
                                              Names words) const {
   const std::optional<uint64_t> position = Number(name);
   return position && *position < words.size() ? Value(words.begin()[*position])
                                               : std::nullopt;
 }
 
-RocminfoPrinter::Value RocminfoPrinter::Words(std::string_view name,
+RocminfoPrinter::Value RocminfoPrinter::Words(Attribute name,
                                               Names words) const {
   std::vector<std::string_view> chosen;
   for (size_t i = 0; i < words.size(); ++i) {
-    const std::optional<uint64_t> set = Number(Cat(name, ".", i));
+    const std::optional<uint64_t> set = Number(name, i);
     if (!set) return std::nullopt;
     if (*set != 0) chosen.push_back(words.begin()[i]);
   }

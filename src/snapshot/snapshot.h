@@ -139,7 +139,7 @@ struct Snapshot {
   // By absolute path, with no link among a path's folders. The folders above an
   // entry that is not absent exist, whether or not they have entries.
   StringMap<FileRecord> files;
-  // By abi::LibraryNames::id.
+  // By abi::VendorLibrary::id.
   StringMap<LibraryRecord> libraries;
 
   bool operator==(const Snapshot&) const = default;

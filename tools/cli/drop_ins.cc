@@ -21,7 +21,8 @@ constexpr Flag kJsonOnly[] = {kJsonFlag};
 absl::StatusOr<int> RunRocminfo(Invocation& invocation) {
   const auto host = HostFor(invocation);
   if (!host.ok()) return host.status();
-  Inventory inventory = HsaView(**host, invocation.timeout());
+  Inventory inventory =
+      HsaView(**host, invocation.timeout(), /*packed=*/!invocation.Has("json"));
   inventory.platform = ReadPlatform(**host, inventory.findings);
   invocation.SayProblems(inventory.findings);
   invocation.SayEach(inventory.provenance.gaps);

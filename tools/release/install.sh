@@ -26,12 +26,14 @@ fi
 
 # built TARGET: the paths of its files.
 built() { ./bazelw cquery "${options[@]}" --ui_event_filters=-info --noshow_progress --output=files "$1"; }
-./bazelw build "${options[@]}" //tools:gputwin //fakes:shared_runtimes //tools/release/pages:describe
+./bazelw build "${options[@]}" //tools:gputwin //fakes:shared_runtimes //tools/release/pages:describe \
+  //tools/dev:queries
 executable=$(built //tools:gputwin)
 runtimes=$(built //fakes:shared_runtimes)
 pages=$(mktemp -d)
 trap 'rm -rf "$pages"' EXIT
 "$(built //tools/release/pages:describe)" "$pages"
+"$(built //tools/dev:queries)" >"$pages/queries.md"
 
 umask 022
 data() { install -D -m 644 -t "$prefix/$1" "${@:2}"; }
@@ -41,7 +43,7 @@ data share/man/man1 "$pages"/*.1
 data share/bash-completion/completions "$pages/gputwin"
 data share/zsh/site-functions "$pages/_gputwin"
 data share/doc/gputwin LICENSE ./*.md
-data share/doc/gputwin/docs docs/*.md docs/*.json
+data share/doc/gputwin/docs docs/*.md docs/*.json "$pages/queries.md"
 data lib/cmake/gputwin tools/release/cmake/gputwinConfig.cmake
 read -r _ version _ < <("$executable" --version)
 sed "s/@VERSION@/$version/" tools/release/cmake/gputwinConfigVersion.cmake.in \

@@ -1,8 +1,10 @@
 #include "src/abi/hip.h"
 
 #include <algorithm>
+#include <numeric>
 
-#include "src/capture/libraries/questioner.h"
+#include "src/abi/forms.h"
+#include "src/capture/libraries/sweeps.h"
 
 namespace gputwin {
 namespace {
@@ -34,8 +36,11 @@ Answer Properties(std::string_view buffer, size_t least) {
   }
   if (!is_old && bytes.size() != hip::kR0600Size) return Answer::Bytes(bytes);
   const hip::Layout layout = is_old ? hip::Layout::kR0000 : hip::Layout::kR0600;
-  for (const hip::Field& text : {hip::kName, hip::kGcnArchName})
-    ClearAfterText(bytes, text.offset(layout), text.size);
+  for (const hip::Field& text : {hip::kName, hip::kGcnArchName}) {
+    const abi::Member member{
+        text.offset(layout), text.size, {}, abi::Form::kText};
+    abi::ClearUnused({&member, 1}, bytes);
+  }
   for (const Gap& gap : is_old ? std::span<const Gap>(kR0000Gaps) : kR0600Gaps)
     bytes.replace(gap.begin, gap.end - gap.begin, gap.end - gap.begin, '\0');
   const size_t arch = is_old ? kR0000ArchAt : kR0600ArchAt;
@@ -50,81 +55,33 @@ Answer Properties(std::string_view buffer, size_t least) {
   for (volatile uint64_t& word : area) word = 0;
 }
 
-void AskProperties(Questioner& ask, int device, hip::GetProperties entry,
-                   size_t size) {
-  ask.Ask(device, entry.name, entry.name, [&] {
-    constexpr size_t kBufferSize = 1 << 16;
-    std::string buffer(kBufferSize, '\0');
-    ClearStack();
-    const int status = ask.Call(entry, buffer.data(), device);
-    return status == abi::kSuccess ? Properties(buffer, size)
-                                   : Answer::Status(status);
-  });
-}
-
-void AskAttributes(Questioner& ask, int device) {
-  constexpr Gap kRanges[] = {{0, 100}, {10000, 10025}};
-  // These give a LUID, a struct, a text or an address.
-  constexpr int kNoNumbers[] = {21, 22, 10001, 10004, 10005, 10006};
-  for (const Gap& range : kRanges) {
-    for (auto id = static_cast<int>(range.begin);
-         id < static_cast<int>(range.end); ++id) {
-      if (std::ranges::count(kNoNumbers, id) > 0) continue;
-      ask.Value(device, Query(hip::kGetAttribute.name, id), AsInt,
-                hip::kGetAttribute, ask.buffer<int>(), id, device);
-    }
+void RecordProperties(CallRecorder& recorder, int count,
+                      const hip::GetProperties& entry, size_t size) {
+  for (int device = 0; device < count; ++device) {
+    recorder.Record(device, entry.name, entry.name, [&] {
+      char* const out = recorder.buffer().Reset();
+      ClearStack();
+      const int status = recorder.Call(entry, out, device);
+      return status == abi::kSuccess
+                 ? Properties({out, abi::OutBuffer::kSize}, size)
+                 : Answer::Status(status);
+    });
   }
 }
-
-void AskHip(Questioner& ask) {
-  // Any call starts the runtime, and programs begin with this one.
-  int found = 0;
-  const int count =
-      ask.Status(Questioner::kLibrary, hip::kGetDeviceCount, &found)
-          ? ask.Count(found)
-          : 0;
-  for (int i = 0; i < count; ++i)
-    AskProperties(ask, i, hip::kPropertiesR0600, hip::kR0600Size);
-  for (const hip::GetProperties entry :
-       {hip::kPropertiesR0000, hip::kProperties}) {
-    for (int i = 0; i < count; ++i)
-      AskProperties(ask, i, entry, hip::kR0000Size);
-  }
-  ask.Status(Questioner::kLibrary, hip::kInit, 0U);
-  for (const auto entry : {hip::kRuntimeGetVersion, hip::kDriverGetVersion}) {
-    ask.Value(Questioner::kLibrary, entry.name, AsInt, entry,
-              ask.buffer<int>());
-  }
-  for (int i = 0; i < count; ++i) {
-    for (const auto entry : {hip::kGetName, hip::kGetPciBusId}) {
-      ask.Value(i, entry.name, AsText, entry, ask.buffer<char>(),
-                Questioner::kTextSize, i);
-    }
-    ask.Value(i, hip::kGetUuid.name, AsBytes<hip::kUuidSize>, hip::kGetUuid,
-              ask.buffer<void>(), i);
-    ask.Value(i, hip::kTotalMem.name, AsSize, hip::kTotalMem,
-              ask.buffer<size_t>(), i);
-    AskAttributes(ask, i);
-  }
-  constexpr int kErrors[] = {hip::kInvalidValue, hip::kInsufficientDriver,
-                             hip::kNoDevice,     hip::kInvalidDevice,
-                             hip::kNotSupported, hip::kUnknown};
-  ask.Explain(hip::kGetErrorString, kErrors);
-  ask.Explain(hip::kGetErrorName, kErrors);
-}
-
-constexpr const char* kSymbols[] = {
-    hip::kPropertiesR0600.name,  hip::kPropertiesR0000.name,
-    hip::kProperties.name,       hip::kInit.name,
-    hip::kGetDeviceCount.name,   hip::kRuntimeGetVersion.name,
-    hip::kDriverGetVersion.name, hip::kDeviceGet.name,
-    hip::kGetAttribute.name,     hip::kGetName.name,
-    hip::kGetPciBusId.name,      hip::kGetUuid.name,
-    hip::kTotalMem.name,         hip::kGetErrorString.name,
-    hip::kGetErrorName.name};
 
 }  // namespace
 
-constinit const LibrarySweep kHipSweep{&hip::kLibrary, kSymbols, AskHip};
+// Like most programs, it starts HIP by counting, and takes indices as handles.
+void SweepHip(CallRecorder& recorder) {
+  const int count = recorder.Count();
+  RecordProperties(recorder, count, hip::kPropertiesR0600, hip::kR0600Size);
+  RecordProperties(recorder, count, hip::kPropertiesR0000, hip::kR0000Size);
+  RecordProperties(recorder, count, hip::kProperties, hip::kR0000Size);
+  recorder.Start();
+  SweepLibraryRows(recorder, /*started=*/true);
+  std::vector<std::optional<abi::Word>> handles(count);
+  std::iota(handles.begin(), handles.end(), 0);
+  SweepDevices(recorder, handles);
+}
 
 }  // namespace gputwin

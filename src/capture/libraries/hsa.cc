@@ -2,8 +2,7 @@
 
 #include <vector>
 
-#include "src/capture/libraries/questioner.h"
-#include "src/capture/limits.h"
+#include "src/capture/libraries/sweeps.h"
 
 namespace gputwin {
 namespace {
@@ -11,86 +10,47 @@ namespace {
 namespace hsa = abi::hsa;
 using Handles = std::vector<hsa::Handle>;
 
-int Collect(hsa::Handle handle, void* handles) {
-  if (static_cast<Handles*>(handles)->size() == kMaxDevices) return hsa::kError;
-  static_cast<Handles*>(handles)->push_back(handle);
-  return abi::kSuccess;
-}
-
-// `object` is the handle that the function takes first, if it takes one.
-template <typename Entry, typename... Object>
-void AskAll(Questioner& ask, int agent, const std::string& prefix,
-            std::span<const hsa::Attribute> attributes, Entry entry,
-            Object... object) {
-  for (const hsa::Attribute& attribute : attributes) {
-    const auto read = [&attribute](std::string_view bytes) {
-      if (attribute.is_text) {
-        return AsText(attribute.count > 0 ? bytes.substr(0, attribute.count)
-                                          : bytes);
-      }
-      if (attribute.count == 1)
-        return Answer::Number(UnsignedIn(bytes, attribute.size));
-      return Answer::Bytes(bytes.substr(0, attribute.size * attribute.count));
+void SweepParts(CallRecorder& recorder, std::span<const hsa::Handle> agents,
+                const hsa::Parts& kind) {
+  const std::vector<abi::Question> questions =
+      abi::QuestionsOf(hsa::kLibrary, kind.scope);
+  for (int i = 0; i < std::ssize(agents); ++i) {
+    Handles parts;
+    const auto count = [&] {
+      const int status =
+          recorder.Call(kind.iterate, agents[i], hsa::Gather, &parts);
+      return status == abi::kSuccess ? Answer::Number(parts.size())
+                                     : Answer::Status(status);
     };
-    ask.Value(agent, Query(prefix, attribute.name), read, entry, object...,
-              attribute.id, ask.buffer<void>());
+    if (!recorder.Record(i, kind.iterate.name, kind.iterate.name, count))
+      continue;
+    for (size_t part = 0; part < parts.size(); ++part) {
+      for (const abi::Need need : kNeedsInOrder)
+        recorder.RecordAll(i, questions, need, parts[part].handle, part);
+    }
   }
 }
-
-void AskParts(Questioner& ask, int index, hsa::Handle agent,
-              hsa::Iterate iterate, hsa::GetInfo get_info,
-              std::span<const hsa::Attribute> attributes) {
-  Handles parts;
-  const auto count = [&parts](std::string_view) {
-    return Answer::Number(parts.size());
-  };
-  if (!ask.Value(index, iterate.name, count, iterate, agent, Collect, &parts))
-    return;
-  for (size_t i = 0; i < parts.size(); ++i)
-    AskAll(ask, index, Query(get_info.name, i), attributes, get_info, parts[i]);
-}
-
-void AskAgents(Questioner& ask) {
-  Handles agents;
-  if (!ask.Status(Questioner::kLibrary, hsa::kIterateAgents, Collect, &agents))
-    return;
-  const int count = ask.Count(std::ssize(agents));
-  // The table starts with the agent's kind and its name.
-  const std::span<const hsa::Attribute> attributes = hsa::kAgentAttributes;
-  for (int i = 0; i < count; ++i) {
-    AskAll(ask, i, hsa::kAgentGetInfo.name, attributes.first(2),
-           hsa::kAgentGetInfo, agents[i]);
-    AskParts(ask, i, agents[i], hsa::kIterateIsas, hsa::kIsaGetInfo,
-             hsa::kIsaAttributes);
-  }
-  for (int i = 0; i < count; ++i) {
-    AskAll(ask, i, hsa::kAgentGetInfo.name, attributes.subspan(2),
-           hsa::kAgentGetInfo, agents[i]);
-    AskParts(ask, i, agents[i], hsa::kIteratePools, hsa::kPoolGetInfo,
-             hsa::kPoolAttributes);
-  }
-}
-
-void AskHsa(Questioner& ask) {
-  if (ask.Status(Questioner::kLibrary, hsa::kInit)) {
-    AskAgents(ask);
-    AskAll(ask, Questioner::kLibrary, hsa::kSystemGetInfo.name,
-           hsa::kSystemAttributes, hsa::kSystemGetInfo);
-  }
-  constexpr int kErrors[] = {hsa::kError, hsa::kInvalidArgument,
-                             hsa::kInvalidAgent, hsa::kOutOfResources,
-                             hsa::kNotInitialized};
-  ask.Explain(hsa::kStatusString, kErrors);
-}
-
-constexpr const char* kSymbols[] = {
-    hsa::kInit.name,          hsa::kShutDown.name,      hsa::kStatusString.name,
-    hsa::kSystemGetInfo.name, hsa::kIterateAgents.name, hsa::kAgentGetInfo.name,
-    hsa::kIterateIsas.name,   hsa::kIsaGetInfo.name,    hsa::kIteratePools.name,
-    hsa::kPoolGetInfo.name};
 
 }  // namespace
 
-constinit const LibrarySweep kHsaSweep{&hsa::kLibrary, kSymbols, AskHsa};
+void SweepHsa(CallRecorder& recorder) {
+  if (!recorder.Start()) return;
+  Handles agents;
+  const auto list = [&] {
+    return Answer::Status(
+        recorder.Call(hsa::kIterateAgents, hsa::Gather, &agents));
+  };
+  if (recorder.Record(CallRecorder::kLibrary, hsa::kIterateAgents.name,
+                      hsa::kIterateAgents.name, list)) {
+    recorder.SetCount(std::ssize(agents));
+    // The ISAs hold the targets.
+    SweepParts(recorder, agents, hsa::kIsas);
+    std::vector<std::optional<abi::Word>> handles;
+    for (const hsa::Handle agent : agents) handles.emplace_back(agent.handle);
+    SweepDevices(recorder, handles);
+    SweepParts(recorder, agents, hsa::kPools);
+  }
+  SweepLibraryRows(recorder, /*started=*/true);
+}
 
 }  // namespace gputwin

@@ -1,12 +1,11 @@
 #include "src/abi/level_zero.h"
 
-#include <algorithm>
-#include <cstddef>
 #include <utility>
 #include <vector>
 
-#include "src/capture/libraries/questioner.h"
-#include "src/capture/limits.h"
+#include "src/abi/forms.h"
+#include "src/capture/libraries/sweeps.h"
+#include "src/snapshot/answers.h"
 
 namespace gputwin {
 namespace {
@@ -14,133 +13,100 @@ namespace {
 namespace ze = abi::ze;
 using Handles = std::vector<ze::Handle>;
 
-constexpr int kLibrary = Questioner::kLibrary;
+constexpr int kLibrary = CallRecorder::kLibrary;
 
-// Level Zero gives a list in two calls, the first for its length.
-template <typename Item, typename Get>
-Answer Fetch(std::vector<Item>& items, Get get) {
-  uint32_t count = 0;
-  int status = get(&count, nullptr);
-  items.assign(
-      status == abi::kSuccess ? std::min<size_t>(count, kMaxDevices) : 0,
-      Item{});
-  count = static_cast<uint32_t>(items.size());
-  if (count > 0) status = get(&count, items.data());
-  items.resize(status == abi::kSuccess ? std::min<size_t>(count, items.size())
-                                       : 0);
-  return Answer::Status(status);
-}
-
-// A struct's bytes, without pNext and the padding before it.
-template <typename Struct>
-std::string BytesOfStruct(const Struct& value) {
-  std::string bytes(BytesOf(value));
-  constexpr size_t kSize =
-      offsetof(Struct, pNext) + sizeof(void*) - sizeof value.stype;
-  return bytes.replace(sizeof value.stype, kSize, kSize, '\0');
-}
-
-void AskProperties(Questioner& ask, int index, ze::Handle device) {
+void RecordProperties(CallRecorder& recorder, int index, ze::Handle device) {
+  const char* function = ze::kGetProperties.name;
   ze::IpVersion version{};
-  const bool answered =
-      ask.Ask(index, ze::kGetProperties.name, ze::kGetProperties.name, [&] {
-        using Properties = ze::DeviceProperties;
-        auto* properties = new (ask.buffer<void>()) Properties{};
-        properties->pNext = &version;
-        const int status = ask.Call(ze::kGetProperties, device, properties);
-        if (status != abi::kSuccess) return Answer::Status(status);
-        std::string bytes = BytesOfStruct(*properties);
-        bytes.replace(offsetof(Properties, numSlices) + sizeof(uint32_t),
-                      sizeof(uint32_t), sizeof(uint32_t), '\0');
-        ClearAfterText(bytes, offsetof(Properties, name),
-                       sizeof properties->name);
-        return Answer::Bytes(bytes);
-      });
+  const bool answered = recorder.Record(index, function, function, [&] {
+    auto* properties =
+        new (recorder.buffer().Reset()) ze::DeviceProperties{.pNext = &version};
+    const int status = recorder.Call(ze::kGetProperties, device, properties);
+    return status == abi::kSuccess
+               ? AnswerOf(abi::QuestionOf(ze::kGetProperties.row),
+                          BytesOf(*properties))
+               : Answer::Status(status);
+  });
   if (answered && version.ipVersion != 0) {
-    ask.Ask(index, ze::kGetProperties.name,
-            Query(ze::kGetProperties.name, "ipVersion"),
-            [&] { return Answer::Number(version.ipVersion); });
+    recorder.Record(index, function, ze::kIpVersionKey,
+                    [&] { return Answer::Number(version.ipVersion); });
   }
 }
 
-void AskDetails(Questioner& ask, int index, ze::Handle device) {
-  ask.Ask(index, ze::kGetPci.name, ze::kGetPci.name, [&] {
-    auto* pci = new (ask.buffer<void>()) ze::PciProperties{};
-    const int status = ask.Call(ze::kGetPci, device, pci);
-    return status == abi::kSuccess ? Answer::Bytes(BytesOfStruct(*pci))
-                                   : Answer::Status(status);
-  });
-  ask.Ask(index, ze::kGetMemory.name, ze::kGetMemory.name, [&] {
-    using Memory = ze::MemoryProperties;
-    std::vector<Memory> memories;
-    Answer answer = Fetch(memories, [&](uint32_t* count, Memory* out) {
-      return ask.Call(ze::kGetMemory, device, count, out);
-    });
-    answer.kind = Answer::Kind::kBytes;
-    for (const Memory& memory : memories) {
-      std::string bytes = BytesOfStruct(memory);
-      bytes.replace(offsetof(Memory, maxBusWidth) + sizeof(uint32_t),
-                    sizeof(uint32_t), sizeof(uint32_t), '\0');
-      ClearAfterText(bytes, offsetof(Memory, name), sizeof memory.name);
+void RecordMemory(CallRecorder& recorder, int index, ze::Handle device) {
+  recorder.Record(index, ze::kGetMemory.name, ze::kGetMemory.name, [&] {
+    std::vector<ze::MemoryProperties> memories;
+    Answer answer = Answer::Bytes("");
+    answer.status =
+        ze::ListAll(memories, [&](uint32_t* count, ze::MemoryProperties* out) {
+          return recorder.Call(ze::kGetMemory, device, count, out);
+        });
+    for (const ze::MemoryProperties& memory : memories) {
+      std::string bytes(BytesOf(memory));
+      abi::ClearUnused(ze::kMemoryMembers, bytes);
       answer.data += bytes;
     }
     return answer;
   });
 }
 
-void AskDevices(Questioner& ask, const Handles& drivers) {
+// Records the status of a function that lists handles, and gives them.
+template <typename List>
+Handles RecordList(CallRecorder& recorder, const char* function,
+                   const std::string& query, List list,
+                   bool only_failure = false) {
+  Handles handles;
+  recorder.Record(
+      kLibrary, function, query,
+      [&] { return Answer::Status(ze::ListAll(handles, list)); }, only_failure);
+  return handles;
+}
+
+void SweepDrivers(CallRecorder& recorder, const Handles& drivers) {
   std::vector<std::pair<size_t, ze::Handle>> devices;
   for (size_t i = 0; i < drivers.size(); ++i) {
-    Handles own;
-    const auto get = [&](uint32_t* count, ze::Handle* out) {
-      return ask.Call(ze::kDeviceGet, drivers[i], count, out);
+    const auto list = [&](uint32_t* count, ze::Handle* out) {
+      return recorder.Call(ze::kDeviceGet, drivers[i], count, out);
     };
-    ask.Ask(
-        kLibrary, ze::kDeviceGet.name, Query(ze::kDeviceGet.name, i),
-        [&] { return Fetch(own, get); },
-        /*only_failure=*/true);
-    for (ze::Handle device : own) devices.emplace_back(i, device);
+    for (ze::Handle device : RecordList(recorder, ze::kDeviceGet.name,
+                                        Query(ze::kDeviceGet.name, i), list,
+                                        /*only_failure=*/true)) {
+      devices.emplace_back(i, device);
+    }
   }
-  const int count = ask.Count(std::ssize(devices));
+  const int count = recorder.SetCount(std::ssize(devices));
+  std::vector<std::optional<abi::Word>> handles;
   for (int i = 0; i < count; ++i) {
     if (devices[i].first > 0) {
-      ask.Ask(i, ze::kDeviceGet.name, "driver",
-              [&] { return Answer::Number(devices[i].first); });
+      recorder.Record(i, ze::kDeviceGet.name, "driver",
+                      [&] { return Answer::Number(devices[i].first); });
     }
-    AskProperties(ask, i, devices[i].second);
+    RecordProperties(recorder, i, devices[i].second);
+    handles.emplace_back(reinterpret_cast<abi::Word>(devices[i].second));
   }
-  for (int i = 0; i < count; ++i) AskDetails(ask, i, devices[i].second);
+  SweepDevices(recorder, handles);
+  for (int i = 0; i < count; ++i) RecordMemory(recorder, i, devices[i].second);
 }
-
-void AskLevelZero(Questioner& ask) {
-  Handles drivers;
-  ze::DriverType type{.flags = ze::kDriverTypeGpu};
-  ask.Ask(kLibrary, ze::kInitDrivers.name, ze::kInitDrivers.name, [&] {
-    return Fetch(drivers, [&](uint32_t* count, ze::Handle* out) {
-      return ask.Call(ze::kInitDrivers, count, out, &type);
-    });
-  });
-  if (!drivers.empty()) AskDevices(ask, drivers);
-
-  // The older way to start, which is the only one for some loaders and drivers.
-  if (!ask.Status(kLibrary, ze::kInit, ze::kInitGpuOnly)) return;
-  Handles old_drivers;
-  ask.Ask(kLibrary, ze::kDriverGet.name, ze::kDriverGet.name, [&] {
-    return Fetch(old_drivers, [&](uint32_t* count, ze::Handle* out) {
-      return ask.Call(ze::kDriverGet, count, out);
-    });
-  });
-  if (drivers.empty()) AskDevices(ask, old_drivers);
-}
-
-constexpr const char* kSymbols[] = {
-    ze::kInitDrivers.name, ze::kInit.name,          ze::kDriverGet.name,
-    ze::kDeviceGet.name,   ze::kGetProperties.name, ze::kGetMemory.name,
-    ze::kGetPci.name};
 
 }  // namespace
 
-constinit const LibrarySweep kLevelZeroSweep{&ze::kLibrary, kSymbols,
-                                             AskLevelZero};
+void SweepLevelZero(CallRecorder& recorder) {
+  ze::DriverType type{.flags = ze::kDriverTypeGpu};
+  const Handles drivers =
+      RecordList(recorder, ze::kInitDrivers.name, ze::kInitDrivers.name,
+                 [&](uint32_t* count, ze::Handle* out) {
+                   return recorder.Call(ze::kInitDrivers, count, out, &type);
+                 });
+  if (!drivers.empty()) SweepDrivers(recorder, drivers);
+
+  // The older way to start, which is the only one for some loaders and drivers.
+  if (!recorder.Start()) return;
+  const Handles old_drivers =
+      RecordList(recorder, ze::kDriverGet.name, ze::kDriverGet.name,
+                 [&](uint32_t* count, ze::Handle* out) {
+                   return recorder.Call(ze::kDriverGet, count, out);
+                 });
+  if (drivers.empty()) SweepDrivers(recorder, old_drivers);
+}
 
 }  // namespace gputwin

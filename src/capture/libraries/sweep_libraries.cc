@@ -3,19 +3,16 @@
 #include <algorithm>
 #include <utility>
 
+#include "src/abi/registry.h"
 #include "src/abi/variables.h"
 #include "src/base/text.h"
-#include "src/capture/libraries/questioner.h"
-#include "src/capture/limits.h"
+#include "src/capture/libraries/sweeps.h"
 #include "src/host/absl_text.h"
 #include "src/host/errors.h"
 #include "src/host/records.h"
 
 namespace gputwin {
 namespace {
-
-constexpr const LibrarySweep* kSweeps[] = {&kCudaSweep, &kHipSweep, &kHsaSweep,
-                                           &kLevelZeroSweep, &kNvmlSweep};
 
 // How often one library is started at most, and how often it may hang.
 constexpr int kMaxStarts = 12;
@@ -32,9 +29,8 @@ std::string EncodeList(std::string_view head, const auto& items) {
 void RunSweep(const DynamicLoader& loader, std::string_view options,
               ProbeOutput& output) {
   const std::vector<Record> request = DecodeRecords(options);
-  const LibrarySweep& sweep =
-      **std::ranges::find(kSweeps, request.at(0).at(0),
-                          [](const LibrarySweep* s) { return s->names->id; });
+  const abi::VendorLibrary& vendor_library =
+      *abi::FindLibrary(request.at(0).at(0));
   for (const std::string_view path : std::span(request[0]).subspan(1)) {
     output.Write(EncodeRecord({sweep_record::kAsking, "", "dlopen"}));
     const absl::StatusOr<std::unique_ptr<Library>> library =
@@ -47,16 +43,17 @@ void RunSweep(const DynamicLoader& loader, std::string_view options,
       }
       continue;
     }
-    std::vector<const char*> symbols(sweep.symbols.begin(),
-                                     sweep.symbols.end());
+    std::vector<const char*> symbols;
+    for (const abi::Row& row : vendor_library.rows) symbols.push_back(row.name);
+    output.Write(EncodeList(sweep_record::kAskedSymbols, symbols));
     std::erase_if(symbols, [&](const char* name) {
       return (*library)->Symbol(name) == nullptr;
     });
-    output.Write(EncodeList(sweep_record::kAskedSymbols, sweep.symbols));
     output.Write(EncodeList(sweep_record::kSymbols, symbols));
-    Questioner questioner(
-        **library, {request.at(1).begin() + 1, request[1].end()}, output);
-    sweep.ask(questioner);
+    CallRecorder recorder(vendor_library, **library,
+                          {request.at(1).begin() + 1, request[1].end()},
+                          output);
+    SweepLibrary(recorder);
     output.Write(EncodeList(sweep_record::kMapped, (*library)->MappedFiles()));
     return;
   }
@@ -131,13 +128,11 @@ class Job {
     } else if (type == sweep_record::kNoAnswer) {
       asking_.reset();
     } else if (type == sweep_record::kAnswer && fields.size() == 3 && asking_) {
-      Answer answer{
-          .status =
-              static_cast<int64_t>(UnsignedIn(fields[0], sizeof(int64_t))),
-          .kind =
-              static_cast<Answer::Kind>(ParseNumber(fields[1]).value_or(0))};
+      Answer answer{.status = static_cast<int64_t>(abi::NumberIn(fields[0])),
+                    .kind = static_cast<Answer::Kind>(
+                        ParseNumber(fields[1]).value_or(0))};
       if (answer.kind == Answer::Kind::kNumber) {
-        answer.number = UnsignedIn(fields[2], sizeof answer.number);
+        answer.number = abi::NumberIn(fields[2]);
       } else if (answer.kind != Answer::Kind::kNone) {
         answer.data = fields[2];
       }
@@ -145,8 +140,8 @@ class Job {
       returned_.insert(asking_->second.substr(0, asking_->second.find(':')));
       asking_.reset();
     } else if (type == sweep_record::kCount && fields.size() == 1) {
-      const uint64_t count =
-          std::min<uint64_t>(ParseNumber(fields[0]).value_or(0), kMaxDevices);
+      const uint64_t count = std::min<uint64_t>(
+          ParseNumber(fields[0]).value_or(0), abi::kMaxCount);
       if (count > listing().devices.size()) listing().devices.resize(count);
     } else if (cleared_) {
       TakeLoading(type, fields);
@@ -194,18 +189,18 @@ void SweepLibraries(const Host& host, std::chrono::milliseconds timeout,
                     Snapshot& snapshot) {
   const StringMap<std::string> variables = VisibilityVariablesOf(snapshot);
   std::vector<Job> jobs;
-  for (const LibrarySweep* sweep : kSweeps) {
-    const abi::LibraryNames& names = *sweep->names;
-    auto candidates = host.loader().Find(names.files, names.part_of_rocm);
+  for (const abi::VendorLibrary* known : abi::Libraries()) {
+    auto candidates = host.loader().Find(known->files, known->part_of_rocm);
     if (!candidates.ok()) continue;
-    LibraryRecord& library = snapshot.libraries[std::string(names.id)];
+    LibraryRecord& library = snapshot.libraries[std::string(known->id)];
     library.candidates = *std::move(candidates);
     if (library.candidates.empty()) continue;
-    jobs.emplace_back(names.id, library, /*cleared=*/true);
-    // NVML reads none of the variables.
-    if (variables.empty() || sweep == &kNvmlSweep) continue;
+    jobs.emplace_back(known->id, library, /*cleared=*/true);
+    if (variables.empty() ||
+        known->role == abi::VendorLibrary::Role::kManagement)
+      continue;
     library.listing_as_set = Listing{.variables = variables};
-    jobs.emplace_back(names.id, library, /*cleared=*/false);
+    jobs.emplace_back(known->id, library, /*cleared=*/false);
   }
 
   for (int start = 0; start < kMaxStarts && !jobs.empty(); ++start) {

@@ -170,7 +170,7 @@ void MarkInferred(SourceId source, std::string_view fact,
   snapshot.inferred[Cat(source.name, ".", fact)] = basis;
 }
 
-Listing& AddLibrary(Snapshot& snapshot, const abi::LibraryNames& library) {
+Listing& AddLibrary(Snapshot& snapshot, const abi::VendorLibrary& library) {
   LibraryRecord& record = snapshot.libraries[std::string(library.id)];
   record.candidates = {std::string(library.files.front())};
   return record.listing;

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "src/abi/abi.h"
+#include "src/abi/library.h"
 #include "src/base/names.h"
 #include "src/snapshot/snapshot.h"
 
@@ -81,7 +81,7 @@ void MarkInferred(SourceId source, std::string_view fact,
                   std::string_view basis, Snapshot& snapshot);
 
 // States that a library is installed, and returns its listing.
-Listing& AddLibrary(Snapshot& snapshot, const abi::LibraryNames& library);
+Listing& AddLibrary(Snapshot& snapshot, const abi::VendorLibrary& library);
 
 }  // namespace gputwin
 

@@ -205,7 +205,7 @@ class Reader {
            !name->second.data.starts_with(Before(target, ":"));
   }
 
-  void StartPart(HsaObject object, hsa::Iterate iterate, hsa::GetInfo get) {
+  void StartPart(HsaObject object, hsa::Iterate iterate, const abi::Row& get) {
     Answer& count = run_.devices.back()[iterate.name];
     object_ = object;
     function_ = Query(get.name, count.number);
@@ -276,7 +276,7 @@ class Reader {
     const bool is_whole = is_done_ && !lacks_agents_ && !is_broken_ &&
                           agent_ > 0 && run_.devices.size() == agent_;
     if (run_ != Listing{} && runs_.size() <= kMaxDevices) {
-      std::vector<ShownGpu> gpus = GpusOfAgents(run_);
+      std::vector<ShownGpu> gpus = GpusOfAgents(run_.devices);
       runs_.push_back({std::move(run_), std::move(gpus), is_whole});
     }
     run_ = {};

@@ -122,7 +122,7 @@ constexpr Field kSizeFields[] = {
 };
 // clang-format on
 
-std::span<const hsa::Attribute> AttributesOf(HsaObject object) {
+std::span<const abi::Attribute> AttributesOf(HsaObject object) {
   if (object == kSystem) return hsa::kSystemAttributes;
   if (object == kAgent) return hsa::kAgentAttributes;
   if (object == kPool) return hsa::kPoolAttributes;
@@ -174,8 +174,10 @@ void Store(const Field& field, HsaObject object, std::string_view value,
   }
   const std::optional<uint64_t> number = NumberOf(field, value);
   if (!number) return;
-  const hsa::Attribute& attribute = *std::ranges::find(
-      AttributesOf(object), field.attribute, &hsa::Attribute::name);
+  const abi::Member& attribute =
+      std::ranges::find(AttributesOf(object), field.attribute,
+                        &abi::Attribute::name)
+          ->value;
   if (attribute.count == 1) {
     answers[key] = Answer::Number(*number);
     return;

@@ -11,6 +11,7 @@
 #include "src/base/text.h"
 #include "src/capture/places.h"
 #include "src/capture/text/lines.h"
+#include "src/snapshot/answers.h"
 #include "src/target/amd.h"
 #include "src/target/intel.h"
 #include "src/target/pci_ids.h"
@@ -20,26 +21,6 @@ namespace {
 
 namespace cuda = abi::cuda;
 namespace hsa = abi::hsa;
-
-std::string TextOf(const Answers& answers, std::string_view query) {
-  const auto found = answers.find(query);
-  return found == answers.end() ? "" : found->second.data;
-}
-
-std::optional<uint64_t> NumberOf(const Answers& answers,
-                                 std::string_view query) {
-  const auto found = answers.find(query);
-  if (found == answers.end() || found->second.kind != Answer::Kind::kNumber)
-    return std::nullopt;
-  return found->second.number;
-}
-
-const Listing& ListingOf(const Snapshot& snapshot,
-                         const abi::LibraryNames& library) {
-  static const Listing kNone;
-  const auto found = snapshot.libraries.find(library.id);
-  return found == snapshot.libraries.end() ? kNone : found->second.listing;
-}
 
 std::optional<uint64_t> Packed(std::string_view address) {
   const std::optional<PciAddress> at = PciAddress::Parse(address);
@@ -145,22 +126,22 @@ std::vector<ShownGpu> GpusOfNodes(const Snapshot& snapshot) {
   return gpus;
 }
 
-std::vector<ShownGpu> GpusOfAgents(const Listing& listing) {
+std::vector<ShownGpu> GpusOfAgents(std::span<const Answers> agents) {
   const auto key = [](std::string_view attribute) {
     return Query(hsa::kAgentGetInfo.name, attribute);
   };
   std::vector<ShownGpu> gpus;
-  for (const Answers& agent : listing.devices) {
+  for (const Answers& agent : agents) {
     if (NumberOf(agent, key("DEVICE")) != uint64_t{hsa::kGpu}) continue;
-    std::string name = TextOf(agent, key("NAME"));
+    std::string_view name = TextOf(agent, key("NAME"));
     if (name.empty())
       name = TextOf(agent, Query(hsa::kIsaGetInfo.name, 0, "NAME"));
     std::string_view target = Before(name, ":");
     TakePrefix(target, hsa::kIsaPrefix);
-    const std::string uuid = TextOf(agent, key("UUID"));
+    const std::string uuid(TextOf(agent, key("UUID")));
     gpus.push_back(
         {.target = std::string(Contains(target, "generic") ? "" : target),
-         .product = TextOf(agent, key("PRODUCT_NAME")),
+         .product = std::string(TextOf(agent, key("PRODUCT_NAME"))),
          .uuid = uuid == "GPU-XX" ? "" : uuid,
          .pci_ids = AmdIds(NumberOf(agent, key("CHIP_ID"))),
          .location = NumberOf(agent, key("BDFID"))});
@@ -170,7 +151,7 @@ std::vector<ShownGpu> GpusOfAgents(const Listing& listing) {
 
 std::vector<ShownGpu> GpusOfCuda(const Snapshot& snapshot) {
   std::vector<ShownGpu> gpus;
-  for (const Answers& device : ListingOf(snapshot, cuda::kLibrary).devices) {
+  for (const Answers& device : DevicesOf(snapshot.libraries, source::kCuda)) {
     const auto attribute = [&device](int id) {
       return NumberOf(device, Query(cuda::kGetAttribute.name, id));
     };
@@ -178,7 +159,7 @@ std::vector<ShownGpu> GpusOfCuda(const Snapshot& snapshot) {
     const auto minor = attribute(cuda::kCapabilityMinor);
     gpus.push_back(
         {.target = major && minor ? Cat("sm_", *major, *minor) : "",
-         .product = TextOf(device, cuda::kGetName.name),
+         .product = std::string(TextOf(device, cuda::kGetName.name)),
          .location = Packed(TextOf(device, cuda::kGetPciBusId.name))});
   }
   return gpus;
@@ -192,7 +173,7 @@ const ShownGpu* FirstUnmatched(std::span<const ShownGpu> shown,
 void CompareTools(Snapshot& snapshot) {
   const std::vector<ShownGpu> nodes = GpusOfNodes(snapshot);
   const std::vector<ShownGpu> agents =
-      GpusOfAgents(ListingOf(snapshot, hsa::kLibrary));
+      GpusOfAgents(DevicesOf(snapshot.libraries, source::kHsa));
   // KFD's list is the one that is read, wherever it names a GPU.
   if (const ShownGpu* other = FirstUnmatchedBy(agents, nodes, AreOfOneKind);
       other != nullptr && !nodes.empty()) {
@@ -227,12 +208,12 @@ std::set<std::string> TargetsShown(const Snapshot& snapshot) {
   std::set<std::string> targets;
   for (const std::vector<ShownGpu>& gpus :
        {GpusOnBus(snapshot), GpusOfNodes(snapshot), GpusOfCuda(snapshot),
-        GpusOfAgents(ListingOf(snapshot, hsa::kLibrary))}) {
+        GpusOfAgents(DevicesOf(snapshot.libraries, source::kHsa))}) {
     for (const ShownGpu& gpu : gpus) targets.insert(gpu.target);
   }
-  for (const Answers& device : ListingOf(snapshot, abi::ze::kLibrary).devices) {
-    const auto version =
-        NumberOf(device, Query(abi::ze::kGetProperties.name, "ipVersion"));
+  for (const Answers& device :
+       DevicesOf(snapshot.libraries, source::kLevelZero)) {
+    const auto version = NumberOf(device, abi::ze::kIpVersionKey);
     targets.emplace(IntelArchitecture(version.value_or(0)).value_or(""));
   }
   targets.erase("");

@@ -32,7 +32,7 @@ struct ShownGpu {
 // The GPU that a KFD node's `properties` describe; nothing for a CPU.
 std::optional<ShownGpu> GpuOfNode(std::string_view properties);
 std::vector<ShownGpu> GpusOfNodes(const Snapshot& snapshot);
-std::vector<ShownGpu> GpusOfAgents(const Listing& hsa);
+std::vector<ShownGpu> GpusOfAgents(std::span<const Answers> agents);
 std::vector<ShownGpu> GpusOfCuda(const Snapshot& snapshot);
 
 // Gives each of `shown` a GPU of its own among `kept` with which it does not

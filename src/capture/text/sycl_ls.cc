@@ -143,11 +143,12 @@ Answers LevelZeroDevice(const Row& row, Snapshot& snapshot) {
   std::optional<uint32_t> version = IpVersionIn(row.version);
   if (!version) {
     version = IntelIpVersionFromProductName(row.name);
-    if (version) snapshot.inferred["level_zero.target"] = "the product name";
+    if (version)
+      MarkInferred(source::kLevelZero, fact::kTarget.name, "the product name",
+                   snapshot);
   }
   if (version) {
-    answers[Query(ze::kGetProperties.name, "ipVersion")] =
-        Answer::Number(*version);
+    answers[ze::kIpVersionKey] = Answer::Number(*version);
   } else {
     snapshot.gaps.push_back(
         Cat("the text does not settle the architecture of the ",
@@ -214,7 +215,8 @@ void ReadSyclLs(Lines lines, Snapshot& snapshot) {
             " under Level Zero, whose list is read; `lspci -nnk` would show "
             "what is installed"));
   }
-  if (!output.runs["hip"].empty() && !snapshot.libraries.contains("hsa")) {
+  if (!output.runs["hip"].empty() &&
+      !snapshot.libraries.contains(source::kHsa.name)) {
     snapshot.gaps.emplace_back(
         "sycl-ls shows AMD GPUs, which only `rocminfo` describes");
   } else if (output.has_rows && level_zero.empty() &&

@@ -1,0 +1,93 @@
+// Turns rows into the calls to make, and makes them.
+
+#ifndef GPUTWIN_SRC_ABI_QUESTION_H_
+#define GPUTWIN_SRC_ABI_QUESTION_H_
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "src/abi/library.h"
+
+namespace gputwin::abi {
+
+// The room that a library is told it has for a text.
+inline constexpr size_t kTextSize = 256;
+
+// Zeroed memory for a library to fill. It is far larger than any struct that is
+// asked for, because a library may write a newer, larger one than its caller
+// knows.
+class OutBuffer {
+ public:
+  static constexpr size_t kSize = 1 << 16;
+
+  // Zeroes the first `size` bytes, and returns the start.
+  char* Reset(size_t size = kSize);
+  std::string_view Bytes(size_t offset, size_t size) const {
+    return {bytes_.data() + offset, size};
+  }
+
+ private:
+  std::vector<char> bytes_ = std::vector<char>(kSize);
+};
+
+// The key of an answer in a capture: "cuDeviceGetAttribute:75", or for an ISA
+// or a pool "hsa_isa_get_info_alt:PART:NAME".
+std::string KeyOf(const Row& row, const Attribute* attribute,
+                  std::optional<int> selector, size_t part);
+
+// One call that has one answer: a row, or one attribute of a row.
+struct Question {
+  enum class Kind { kNothing, kNumber, kText, kBytes };
+
+  std::string Key(size_t part = 0) const {
+    return KeyOf(*row, attribute, selector, part);
+  }
+  std::span<const Member> members() const {
+    return row->members.empty() ? std::span(&value, 1) : row->members;
+  }
+
+  // Calls `function`, which is the row's, and returns its status. `object` is
+  // the handle or the index that it takes.
+  int Ask(void* function, Word object, OutBuffer& buffer) const;
+  // What that call has written. A text ends before its NUL.
+  std::string_view Result(const OutBuffer& buffer) const;
+
+  const Row* row;
+  const Attribute* attribute;   // Null unless the row lists one for it.
+  std::optional<int> selector;  // Or the attribute's number.
+  Need need;
+  Kind kind;
+  size_t size;     // Of the result, at most.
+  bool is_signed;  // If it is a number.
+  Member value;    // The whole result, if the row has no members.
+};
+
+// The question of a row that has no attributes.
+Question QuestionOf(const Row& row);
+Question QuestionOf(const Row& row, const Attribute& attribute);
+
+// The questions that the library's queries ask in a scope, the most needed
+// first and otherwise in the order of the rows.
+std::vector<Question> QuestionsOf(const VendorLibrary& library, Scope scope);
+
+// Calls a function that names or explains a status, whether it returns the text
+// or writes it. A text that is returned counts as success, even a null one.
+int AskStatusText(const Row& row, void* function, int status,
+                  const char*& text);
+
+// The unsigned number in the first 8 bytes at most.
+uint64_t NumberIn(std::string_view bytes);
+// The same for a number that may be negative, in two's complement.
+uint64_t SignedNumberIn(std::string_view bytes);
+// The bytes before the first NUL.
+inline std::string_view TextIn(std::string_view bytes) {
+  return bytes.substr(0, bytes.find('\0'));
+}
+
+}  // namespace gputwin::abi
+
+#endif  // GPUTWIN_SRC_ABI_QUESTION_H_
