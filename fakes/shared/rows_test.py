@@ -67,7 +67,9 @@ class RowsTest(simulated.TestCase):
         functions = ["hipGetErrorName", "hipGetErrorString"]
         real = self.real_texts("rocm6/lib", "libamdhip64.so.6", *functions)
         fake = self.fake_texts("mi210", "libamdhip64.so", *functions)
-        self.assertEqual(fake, real)
+        self.assertEqual(
+            dict(enumerate(fake)).items() ^ dict(enumerate(real)).items(), set()
+        )
 
     def test_cuda_runtime_names_each_status_of_the_driver_as_the_real_one(self):
         real = self.real_texts(

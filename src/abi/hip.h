@@ -161,7 +161,7 @@ inline constexpr VendorLibrary kLibrary{
     .refusals = {.invalid_device = kInvalidDevice,
                  .invalid_argument = kInvalidValue,
                  .not_supported = kNotSupported,
-                 .unknown_status = "hipErrorUnknown"}};
+                 .unknown = kUnknown}};
 
 }  // namespace gputwin::abi::hip
 

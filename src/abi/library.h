@@ -26,8 +26,8 @@ struct VendorLibrary {
     int not_supported;
     int not_started = kSuccess;    // If it needs no start.
     int text_too_long = kSuccess;  // If it cuts a text to fit.
-    // What it calls a status that it does not know, if it does not refuse it.
-    const char* unknown_status = nullptr;
+    // Whose text it gives for a status that it does not know, if it gives one.
+    int unknown = kSuccess;
   };
 
   constexpr SourceId source() const { return SourceId(id); }

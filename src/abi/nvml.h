@@ -127,7 +127,7 @@ inline constexpr VendorLibrary kLibrary{
                  .not_supported = kNotSupported,
                  .not_started = kUninitialized,
                  .text_too_long = kInsufficientSize,
-                 .unknown_status = "Unknown Error"}};
+                 .unknown = kUnknown}};
 
 }  // namespace gputwin::abi::nvml
 

@@ -124,7 +124,7 @@ struct Argument {
     kAttributeOut,  // Whatever the attribute's row says.
   };
 
-  bool is_out() const { return role >= Role::kNumberOut; }
+  constexpr bool is_out() const { return role >= Role::kNumberOut; }
 
   Role role;
   size_t size;  // Of the value, or of what is written; 0 if that varies.

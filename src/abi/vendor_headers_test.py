@@ -31,7 +31,8 @@ template <class T> constexpr bool Fits(const Argument& argument) {
            (argument.role == Role::kHandle || !std::is_pointer_v<T>);
   }
   if constexpr (!std::is_pointer_v<T>) return false;
-  else if constexpr (std::is_void_v<Written>) return argument.role == Role::kAttributeOut;
+  else if constexpr (!requires { typename std::array<Written, sizeof(Written)>; })
+    return std::is_void_v<Written> && argument.role == Role::kAttributeOut;
   else if (argument.role == Role::kTextOut) return std::is_same_v<Written, char>;
   else return sizeof(Written) == argument.size &&
               std::is_class_v<Written> == (argument.role > Role::kTextOut) &&
@@ -136,7 +137,7 @@ def hip_field_checks(text, layouts):
 
 
 def general_checks(text):
-    for ours, theirs in re.findall(r"constexpr \w+ (k\w+) =[^;]*;\s*// (.*)", text):
+    for ours, theirs in re.findall(r"constexpr \w+ (k\w+) =[^;]*; *// (.*)", text):
         yield f"ours::{ours} == static_cast<decltype(ours::{ours})>({theirs})"
     for ours, name in re.findall(r'constexpr [^;=]*?(k\w+)\{\s*"(\w+)"\}', text):
         function = f"std::add_pointer_t<decltype(ours::{ours})::Function>()"

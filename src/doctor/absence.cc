@@ -20,7 +20,7 @@ std::string WhatBackendsSaid(const Inventory& inventory, Vendor vendor) {
   for (const ProbeResult& source : inventory.sources) {
     const std::optional<Vendor> served = FindBackend(source.source)->vendor;
     if (served != vendor && (served || inventory.sources.size() > 1)) continue;
-    if (source.source == source::kNvml &&
+    if (IsManagementLibrary(source.source) &&
         inventory.Source(source::kCuda) != nullptr)
       continue;
     // Where HIP finds no device, ROCr below it only adds that it does not
@@ -51,7 +51,7 @@ std::vector<const Device*> DevicesOf(const ProbeResult* source, Vendor vendor) {
 
 bool IsNamedByDriver(const Inventory& inventory, Vendor vendor) {
   return std::ranges::any_of(inventory.sources, [&](const ProbeResult& source) {
-    return source.NamesGpu() && source.source != source::kNvml &&
+    return source.NamesGpu() && !IsManagementLibrary(source.source) &&
            FindBackend(source.source)->vendor == vendor;
   });
 }

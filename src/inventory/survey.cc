@@ -102,9 +102,10 @@ Inventory Consolidate(const Host& host, Inventory detected) {
   inventory.devices.clear();
   for (const ProbeResult& source : inventory.sources)
     MergeInto(inventory.devices, source, inventory.findings);
-  for (const SourceId runtime :
-       {source::kHsa, source::kHip, source::kCuda, source::kLevelZero}) {
-    if (const ProbeResult* source = inventory.Source(runtime))
+  for (const Backend& backend : Backends()) {
+    if (backend.library == nullptr || IsManagementLibrary(backend.name))
+      continue;
+    if (const ProbeResult* source = inventory.Source(backend.name))
       MarkUsable(*source, inventory.devices);
   }
   NameProducts(inventory.devices);

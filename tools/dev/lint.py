@@ -54,6 +54,12 @@ def check_seams(_: bool) -> bool:
         if seams.applies_to(path)
         for line, name in seams.violations(path.read_text())
     ]
+    found += [
+        f"{path}:{line}: use a constant of src/base, not a string"
+        for path in files("src/*.cc", "src/*.h", "tools/*.cc", "fakes/*.cc")
+        if not path.stem.endswith("_test")
+        for line in seams.untyped_names(path.read_text())
+    ]
     for message in found:
         print(message)
     return not found

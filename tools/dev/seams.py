@@ -19,6 +19,11 @@ _COMMENT_OR_STRING = re.compile(
     r'//.*|/\*[\s\S]*?\*/|R"(\w*)\([\s\S]*?\)\1"|\'(?:\\.|[^\'\\])\'|"(?:\\.|[^"\\\n])*"'
 )
 
+# The public structs take these names as strings, which the compiler cannot check.
+_UNTYPED_NAME = re.compile(
+    r'\b(?:Source|FindBackend|Find)\(\s*"|\b(?:source|code) [!=]= "'
+)
+
 
 def applies_to(path: Path) -> bool:
     is_test = path.stem.endswith("_test")
@@ -30,3 +35,9 @@ def violations(source: str) -> Iterator[tuple[int, str]]:
     code = _COMMENT_OR_STRING.sub(lambda match: "\n" * match[0].count("\n"), source)
     for match in _FORBIDDEN.finditer(code):
         yield code.count("\n", 0, match.start()) + 1, match["call"] or match["header"]
+
+
+def untyped_names(source: str) -> Iterator[int]:
+    """Yields each line that spells a backend, a finding code or a fact as a string."""
+    for match in _UNTYPED_NAME.finditer(re.sub(r"//.*", "", source)):
+        yield match.string.count("\n", 0, match.start()) + 1

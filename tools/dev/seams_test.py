@@ -22,6 +22,12 @@ class SeamsTest(unittest.TestCase):
         self.assertTrue(seams.applies_to(Path("src/backends/kfd.cc")))
         self.assertFalse(seams.applies_to(Path("src/host/posix/files.cc")))
 
+    def test_finds_a_name_that_is_spelt_as_a_string(self):
+        source = (
+            '// Source("x")\nSource(source::kCuda);\nSource("cdua");\nf.code == "x";'
+        )
+        self.assertEqual(list(seams.untyped_names(source)), [3, 4])
+
 
 if __name__ == "__main__":
     unittest.main()

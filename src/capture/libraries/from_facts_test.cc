@@ -88,6 +88,8 @@ class RowsTest : public testing::TestWithParam<const abi::VendorLibrary*> {
 
   void AddSamples(const Question& question) {
     Facts& facts = FactsFor(question);
+    // Two facts at one offset get the same value.
+    const size_t seed = facts.all().size();
     for (const abi::Member& member : question.members()) {
       for (size_t i = 0; i < member.count; ++i) {
         const std::string name =
@@ -98,7 +100,7 @@ class RowsTest : public testing::TestWithParam<const abi::VendorLibrary*> {
                           : library_.vendor == Vendor::kAmd ? Form::kAmdUuid
                                                             : Form::kNvidiaUuid;
         if (!name.empty() && facts.Find(name) == nullptr)
-          facts.Put(name, {SampleOf(form, facts.all().size())});
+          facts.Put(name, {SampleOf(form, seed + member.offset + i)});
       }
     }
   }
