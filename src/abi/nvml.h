@@ -112,6 +112,7 @@ inline constexpr Row kRows[] = {
     kGetCapability, kGetMigMode, kGetName, kGetUuid, kGetPciInfo, kGetMemory,
     RowOf(kErrorString, Row::Use::kStatusText),
     Query<>({.name = "nvmlShutdown", .privacy = Privacy::kNone, .use = Row::Use::kStop}),
+    Query<Gpu, TextOut, TextSize<unsigned>>({.name = "nvmlDeviceGetSerial", .privacy = Privacy::kSerial, .fact = "nvml.serial"}),
 };
 // clang-format on
 
