@@ -85,6 +85,7 @@ void MakeHip5(LibraryRecord& library) {
   library.symbols->erase(hip::kPropertiesR0000.name);
   library.symbols->erase(hip::kPropertiesR0600.name);
   for (const abi::Status& status : hip::kStatuses) {
+    if (!status.always_captured) continue;
     library.listing.answers[Query(hip::kGetErrorString.name, status.number)] =
         Answer::Text(status.name);
   }

@@ -14,6 +14,19 @@ uint64_t Scrambled(uint64_t number) {
   return (number + 1) * 0x9e3779b97f4a7c15;
 }
 
+// A modelled machine holds the texts that a capture of a real one would.
+void AddStatusTexts(const abi::VendorLibrary& library, Answers& answers) {
+  using Use = abi::Row::Use;
+  for (const abi::Row& row : library.rows) {
+    if (row.use != Use::kStatusText && row.use != Use::kStatusName) continue;
+    for (const abi::Status& status : library.statuses) {
+      if (!status.always_captured) continue;
+      answers[Query(row.name, status.number)] =
+          Answer::Text(abi::TextOf(row, status));
+    }
+  }
+}
+
 }  // namespace
 
 Facts Card::CommonFacts() const {
@@ -82,6 +95,7 @@ LibraryRecord& AddLibrary(Snapshot& snapshot, const abi::VendorLibrary& library,
   record.candidates = {path};
   record.mapped_files = {path};
   ListFromFacts(library, system, gpus, record.listing);
+  AddStatusTexts(library, record.listing.answers);
   return record;
 }
 

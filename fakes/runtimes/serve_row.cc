@@ -152,22 +152,18 @@ abi::Word ServeStatusText(Runtime& runtime, const abi::Row& row,
   const auto asked = static_cast<int>(words[0]);
   const Reply reply =
       runtime.SucceedByDefault(row.name, std::nullopt, Query(row.name, asked));
-  const auto listed = [&row](const abi::Status& known) {
-    return row.use == Use::kStatusText && known.text != nullptr ? known.text
-                                                                : known.name;
-  };
   int status = reply.status();
   const char* text = nullptr;
   if (reply.has_answer()) {
     if (reply.ok()) text = reply.answer().data.c_str();
   } else if (const abi::Status* known = library.FindStatus(asked)) {
-    text = listed(*known);
+    text = abi::TextOf(row, *known);
   } else {
     status = runtime.embedding().NotRecorded(library.refusals.invalid_argument);
   }
   if (row.argument_count == 1) {
     if (text == nullptr && status != abi::kNotRecorded)
-      text = listed(*library.FindStatus(library.refusals.unknown));
+      text = abi::TextOf(row, *library.FindStatus(library.refusals.unknown));
     return reinterpret_cast<abi::Word>(text);
   }
   auto* const out = reinterpret_cast<const char**>(words[1]);

@@ -10,6 +10,7 @@
 #include "src/abi/level_zero.h"
 #include "src/abi/variables.h"
 #include "src/base/text.h"
+#include "src/base/uuid.h"
 #include "src/visibility/visibility.h"
 
 namespace gputwin::fake {
@@ -145,8 +146,9 @@ void ApplyToCuda(View& view, const Variables& variables) {
   std::vector<std::string> uuids;
   for (const Answers* device : view.devices) {
     const std::string_view bytes = TextOf(*device, cuda::kGetUuidV2.name);
-    uuids.push_back(visibility::CudaUuid(
-        bytes.empty() ? TextOf(*device, cuda::kGetUuid.name) : bytes));
+    uuids.push_back(
+        "GPU-" + FormatUuid(bytes.empty() ? TextOf(*device, cuda::kGetUuid.name)
+                                          : bytes));
   }
   const visibility::Selection selection =
       visibility::SelectForCuda(wanted->second, uuids);

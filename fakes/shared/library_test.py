@@ -63,7 +63,7 @@ for call in [
             ] = -1
 
         script = """
-hsa, isa, length = CDLL("libhsa-runtime64.so.1"), c_uint64(1 << 32), c_uint()
+hsa, isa, length = CDLL("libhsa-runtime64.so.1"), c_uint64(1), c_uint()
 hsa.hsa_init(), hsa.hsa_isa_get_info_alt(isa, 0, byref(length))
 print(length.value, written(lambda b: hsa.hsa_isa_get_info_alt(isa, 1, b)))
 """

@@ -11,6 +11,13 @@
 
 namespace gputwin::abi {
 
+// What a function that names or explains a status gives for it.
+constexpr const char* TextOf(const Row& row, const Status& status) {
+  return row.use == Row::Use::kStatusText && status.text != nullptr
+             ? status.text
+             : status.name;
+}
+
 // All that gputwin knows about one vendor library.
 struct VendorLibrary {
   enum class Role {

@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "src/base/text.h"
-#include "src/base/uuid.h"
 #include "src/visibility/visibility.h"
 
 namespace gputwin::visibility {
@@ -180,10 +179,6 @@ bool LevelZeroListsTiles(const Variables& variables, bool first_is_pvc) {
   if (mode == nullptr) return first_is_pvc;
   if (mode->second == "COMPOSITE") return false;
   return mode->second == "FLAT" || mode->second == "COMBINED" || first_is_pvc;
-}
-
-std::string CudaUuid(std::string_view bytes) {
-  return "GPU-" + FormatUuid(bytes);
 }
 
 }  // namespace gputwin::visibility

@@ -98,10 +98,6 @@ std::vector<VisibleGpu> VisibleToHip(std::span<const AmdGpu> gpus,
 // The xnack mode that HSA_XNACK asks for, if it asks for one.
 std::optional<bool> RequestedXnack(const Variables& variables);
 
-// A UUID's 16 bytes as NVIDIA spells them: "GPU-" and five groups of hex
-// digits.
-std::string CudaUuid(std::string_view bytes);
-
 }  // namespace gputwin::visibility
 
 #endif  // GPUTWIN_SRC_VISIBILITY_VISIBILITY_H_

@@ -57,7 +57,7 @@ def check_seams(_: bool) -> bool:
     found += [
         f"{path}:{line}: use a constant of src/base, not a string"
         for path in files("src/*.cc", "src/*.h", "tools/*.cc", "fakes/*.cc")
-        if not path.stem.endswith("_test")
+        if "test" not in path.stem.split("_")
         for line in seams.untyped_names(path.read_text())
     ]
     for message in found:

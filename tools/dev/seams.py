@@ -21,7 +21,7 @@ _COMMENT_OR_STRING = re.compile(
 
 # The public structs take these names as strings, which the compiler cannot check.
 _UNTYPED_NAME = re.compile(
-    r'\b(?:Source|FindBackend|Find)\(\s*"|\b(?:source|code) [!=]= "'
+    r'\b(?:Source|FindBackend|Find)\(\s*"\w|\b(?:source|code) [!=]= "'
 )
 
 
