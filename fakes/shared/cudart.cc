@@ -33,18 +33,23 @@ std::string RuntimeName(std::string_view driver_name) {
   return name;
 }
 
+std::map<int, std::string> NamesOfStatuses() {
+  std::map<int, std::string> names;
+  for (const abi::Status& own : cudart::kOwnStatuses)
+    names.emplace(own.number, own.name);
+  for (const abi::Status& known : cuda::kStatuses) {
+    if (DriverStatus(known.number) != nullptr)
+      names.emplace(known.number, RuntimeName(known.name));
+  }
+  return names;
+}
+
+// Made as the library loads, and never destroyed: programs call their runtimes
+// from exit handlers.
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization)
+const auto& kNames = *new std::map(NamesOfStatuses());
+
 const char* ErrorName(int status) {
-  // Never destroyed: programs call their runtimes from exit handlers.
-  static const auto& kNames = *[] {
-    auto* names = new std::map<int, std::string>;
-    for (const abi::Status& own : cudart::kOwnStatuses)
-      names->emplace(own.number, own.name);
-    for (const abi::Status& known : cuda::kStatuses) {
-      if (DriverStatus(known.number) != nullptr)
-        names->emplace(known.number, RuntimeName(known.name));
-    }
-    return names;
-  }();
   const auto found = kNames.find(status);
   return found == kNames.end() ? kUnrecognized : found->second.c_str();
 }

@@ -122,10 +122,10 @@ void ReadResult(const Question& question, std::string_view result,
   for (const Member& member : question.members()) {
     for (size_t i = 0; i < member.count && !member.hidden; ++i) {
       const std::string name = FactOf(question, member, i, prefix);
-      if (name.empty()) break;
+      const size_t offset = member.offset + i * member.size;
+      if (name.empty() || offset > result.size()) break;
       std::optional<Value> value = ReadValue(
-          member, result.substr(member.offset + i * member.size, member.size),
-          question.is_signed);
+          member, result.substr(offset, member.size), question.is_signed);
       if (value) take(name, *std::move(value));
     }
   }

@@ -4,7 +4,9 @@
 #include <cstdlib>
 
 #include "fakes/simulated_host.h"
+#include "src/backends/hsa_agent.h"
 #include "src/backends/target_list.h"
+#include "src/backends/wire.h"
 #include "src/base/printable.h"
 #include "src/base/text.h"
 #include "src/capture/format.h"
@@ -116,7 +118,23 @@ bool Wheel(std::string_view bytes) {
   return found;
 }
 
+// A vendor library can write over what its probe has sent.
+bool ProbeBytes(std::string_view bytes) {
+  const ProbeResult result = wire::Decode(bytes, Vendor::kAmd).result;
+  bool has_name = false;
+  for (const std::string& packed : result.packed_agents) {
+    const HsaAgent agent = HsaAgent::Unpack(packed);
+    const std::optional<std::string_view> name = agent.own.Text("name");
+    Require(agent.ToFacts().Text("hsa.name").has_value() == name.has_value());
+    Require(HsaAgent::Unpack(agent.Pack()).own.Number("cache_size", 3) ==
+            agent.own.Number("cache_size", 3));
+    has_name |= name.has_value();
+  }
+  return has_name;
+}
+
 constexpr FuzzTarget kTargets[] = {
+    {"probe-output", ProbeBytes},
     {"topology", Topology},
     {"capture", AnyRecording},
     {"dump", AnyRecording},
