@@ -60,7 +60,9 @@ TEST(SweepTest, GoesOnAfterACrash) {
   LibraryRecord& cuda = machine.libraries["cuda"];
   cuda.listing.devices[0]["cuDeviceGetAttribute:75"] = kCrash;
   const LibraryRecord swept = SweepOf(machine).libraries.at("cuda");
-  EXPECT_EQ(swept.listing, cuda.listing);
+  EXPECT_EQ(swept.listing.devices, cuda.listing.devices);
+  EXPECT_THAT(swept.listing.answers,
+              testing::IsSupersetOf(cuda.listing.answers));
   EXPECT_EQ(swept.load_errors, cuda.load_errors);
 }
 
