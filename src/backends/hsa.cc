@@ -2,6 +2,8 @@
 
 #include "src/abi/hsa.h"
 
+#include <algorithm>
+
 #include "src/backends/hsa_agent.h"
 #include "src/backends/row_reader.h"
 #include "src/base/text.h"
@@ -13,11 +15,33 @@ namespace {
 namespace hsa = abi::hsa;
 using abi::Scope;
 
+// Packed agents serve only rocminfo's text, which lacks these attributes of an
+// agent or a pool. They would be a sixth of its calls.
+bool IsLeftOutOfRocminfo(const abi::Question& question) {
+  static constexpr hsa::AttributeName kLeftOut[] = {
+      "machine_model",  "version_major",
+      "version_minor",  "memory_width",
+      "domain",         "memory_max_frequency",
+      "asic_family_id", "cooperative_queues",
+      "num_sdma_eng",   "num_sdma_xgmi_eng",
+      "num_xcc",        "timestamp_frequency",
+      "alloc_max_size"};
+  const abi::Row& row = *question.row;
+  const size_t place = question.attribute - row.attributes.data();
+  return row.scope != Scope::kLibrary &&
+         std::ranges::any_of(kLeftOut, [&](const hsa::AttributeName& name) {
+           return name.PlaceIn(row.scope) == place;
+         });
+}
+
 class AttributeReader {
  public:
   explicit AttributeReader(RuntimeSession& session) : session_(session) {
-    for (const abi::Row* row : hsa::kGetInfo)
+    for (const abi::Row* row : hsa::kGetInfo) {
       questions_.push_back(WantedQuestions(session, row->scope));
+      if (session.options().pack_agents)
+        std::erase_if(questions_.back(), IsLeftOutOfRocminfo);
+    }
   }
 
   HsaValues Read(Scope scope, hsa::Handle object = {}) {

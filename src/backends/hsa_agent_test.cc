@@ -25,13 +25,19 @@ ProbeResult Mi210(bool packed) {
                     {.all_facts = true, .pack_agents = packed});
 }
 
-TEST(HsaAgentTest, PackedAgentHoldsWhatTheFactsDo) {
+TEST(HsaAgentTest, PackingKeepsEveryFact) {
   const Facts facts = Mi210(false).devices.at(0).facts;
   ASSERT_THAT(HsaFacts(facts), SizeIs(testing::Gt(100)));
   EXPECT_EQ(
-      HsaFacts(HsaAgent::Unpack(Mi210(true).packed_agents.at(1)).ToFacts()),
+      HsaFacts(HsaAgent::Unpack(HsaAgent::FromFacts(facts).Pack()).ToFacts()),
       HsaFacts(facts));
-  EXPECT_EQ(HsaFacts(HsaAgent::FromFacts(facts).ToFacts()), HsaFacts(facts));
+}
+
+TEST(HsaAgentTest, PackingBackendSkipsWhatRocminfoDoesNotPrint) {
+  const HsaAgent agent = HsaAgent::Unpack(Mi210(true).packed_agents.at(1));
+  EXPECT_EQ(agent.own.Number("compute_unit_count"), 104);
+  EXPECT_EQ(agent.own.Number("num_xcc"), std::nullopt);
+  EXPECT_EQ(Mi210(false).devices.at(0).facts.Number("hsa.num_xcc"), 1);
 }
 
 TEST(HsaAgentTest, TellsEmptyFromUnknown) {

@@ -36,7 +36,9 @@ size_t PrintableLength(std::string_view text) {
 size_t Utf8Length(std::string_view text) { return FirstCharacter(text).length; }
 
 std::string Printable(std::string_view text) {
-  std::string printable;
+  const auto is_plain = [](char c) { return c >= ' ' && c <= '~'; };
+  std::string printable(text.begin(), std::ranges::find_if_not(text, is_plain));
+  text.remove_prefix(printable.size());
   while (!text.empty()) {
     const size_t length = PrintableLength(text);
     if (length == 0) {

@@ -30,11 +30,12 @@ absl::StatusOr<int> RunRocminfo(Invocation& invocation) {
   const bool colour = !invocation.system().environment().Get("NO_COLOR");
   const bool failed =
       inventory.Source(source::kHsa)->Find(code::kRuntimeError) != nullptr;
-  const RocminfoReport report = Rocminfo(
+  RocminfoReport report = Rocminfo(
       inventory,
       failed ? (*host)->files().CheckOpen("/dev/kfd") : absl::OkStatus(),
       colour);
-  invocation.Print(invocation.Has("json") ? InfoJson(inventory) : report.text);
+  if (invocation.Has("json")) report.text = InfoJson(inventory);
+  invocation.Print(report.text);
   return report.exit_status;
 }
 
