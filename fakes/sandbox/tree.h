@@ -7,7 +7,6 @@
 
 #include <string>
 #include <string_view>
-#include <unordered_map>
 
 #include "absl/status/status.h"
 #include "src/snapshot/snapshot.h"
@@ -61,7 +60,7 @@ class Tree {
   std::string top_;
   const int folder_;
   const mode_t umask_;
-  std::unordered_map<std::string, bool> is_folder_;
+  StringMap<bool> is_folder_;
   bool has_denied_ = false;
   absl::Status status_;
 };

@@ -1,6 +1,6 @@
 #include <algorithm>
+#include <cstdlib>
 
-#include "absl/strings/numbers.h"
 #include "src/base/text.h"
 #include "tools/cli/command.h"
 
@@ -48,9 +48,7 @@ absl::Status CheckValue(const Flag& flag, const std::string& value) {
                                           "\"; expected one of ",
                                           Join(flag.words, ", ")));
   }
-  if (double seconds = 0;
-      flag.value == "SECONDS" &&
-      !(absl::SimpleAtod(value, &seconds) && seconds > 0 && seconds <= 86400)) {
+  if (flag.value == "SECONDS" && !ParseSeconds(value)) {
     return absl::InvalidArgumentError(
         Cat("--", flag.name, " is \"", value,
             "\"; expected a number of seconds, such as 2.5"));
@@ -68,6 +66,14 @@ std::vector<Flag> FlagsOf(const Command& command) {
   }
   flags.insert(flags.end(), std::begin(kGeneralFlags), std::end(kGeneralFlags));
   return flags;
+}
+
+std::optional<std::chrono::milliseconds> ParseSeconds(const std::string& text) {
+  char* end = nullptr;
+  const std::chrono::duration<double> time(std::strtod(text.c_str(), &end));
+  const bool in_range = time.count() > 0 && time <= std::chrono::days(1);
+  if (!in_range || !Trim(end).empty()) return std::nullopt;
+  return std::chrono::ceil<std::chrono::milliseconds>(time);
 }
 
 absl::StatusOr<Arguments> ParseArguments(const Command& command,

@@ -45,6 +45,14 @@ TEST(ParseArgumentsTest, ErrorsSayWhatIsExpected) {
   EXPECT_THAT(ErrorOf({"-o=a", "-o=b"}), HasSubstr("is given twice"));
 }
 
+TEST(ParseSecondsTest, TakesAPositiveTimeOfAtMostADay) {
+  using namespace std::chrono_literals;
+  EXPECT_EQ(ParseSeconds(" 2.5 "), 2500ms);
+  EXPECT_EQ(ParseSeconds("86400"), 24h);
+  for (const char* text : {"", "0", "-1", "86401", "2s", "nan", "inf"})
+    EXPECT_EQ(ParseSeconds(text), std::nullopt) << text;
+}
+
 TEST(ParseArgumentsTest, LenientCommandPassesOverWhatItDoesNotKnow) {
   EXPECT_THAT(Parse({"--what", "word"}, {.lenient = true}).value().flags,
               IsEmpty());

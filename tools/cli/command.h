@@ -64,6 +64,9 @@ struct Arguments {
   std::optional<size_t> before_separator;
 };
 
+// Reads a time such as "2.5", which must be above zero and at most a day.
+std::optional<std::chrono::milliseconds> ParseSeconds(const std::string& text);
+
 // An error says what is wrong, and suggests a flag for a misspelt one.
 absl::StatusOr<Arguments> ParseArguments(const Command& command,
                                          std::span<const std::string> words);

@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "absl/strings/numbers.h"
 #include "src/base/printable.h"
 #include "src/base/text.h"
 #include "src/inventory/inventory.h"
@@ -23,11 +22,7 @@ std::optional<std::string> Invocation::Value(std::string_view flag) const {
 }
 
 std::chrono::milliseconds Invocation::timeout() const {
-  double seconds = 0;
-  if (!Has("timeout") || !absl::SimpleAtod(*Value("timeout"), &seconds))
-    return kDefaultTimeout;
-  return std::chrono::ceil<std::chrono::milliseconds>(
-      std::chrono::duration<double>(seconds));
+  return ParseSeconds(Value("timeout").value_or("")).value_or(kDefaultTimeout);
 }
 
 bool Invocation::UsesColour() const {

@@ -22,26 +22,6 @@ link_tools() {
   done
 }
 
-# conda-forge's GCC over glibc 2.28, with this system's static libraries. Should one of those need
-# a newer glibc, the link fails.
-install_release() {
-  local conda header library
-  [[ $(uname -m) == x86_64 ]] || die "the release kit is for x86-64"
-  conda=$(type -p micromamba mamba conda | head -n 1 || true)
-  [[ -n $conda ]] || die "the release kit needs micromamba, mamba or conda on PATH"
-  CONDA_PKGS_DIRS=$work "$conda" create --yes --prefix "$kit/gcc" --override-channels \
-    --channel conda-forge gxx_impl_linux-64=12.4 sysroot_linux-64=2.28
-  # This GCC would make every program search the kit for libraries.
-  sed -i 's/%{!static:-rpath [^}]*}//' "$kit"/gcc/lib/gcc/*/*/specs
-  link_tools "$kit/gcc/bin/x86_64-conda-linux-gnu-"
-  for header in absl archive.h archive_entry.h lz4.h nlohmann utf8 utf8.h zconf.h zlib.h zstd.h; do
-    ln -s "/usr/include/$header" "$kit/include/"
-  done
-  for library in /usr/lib/x86_64-linux-gnu/lib{absl_*,acl,archive,bz2,lz4,lzma,nettle,z,zstd}.a; do
-    ln -s "$library" "$kit/lib/"
-  done
-}
-
 # Unpacks each Debian source package into $work/PACKAGE. apt checks them
 # against the archive's signature, and keeps its lists apart from the system's.
 fetch_sources() {
@@ -64,6 +44,46 @@ fetch_sources() {
   done
 }
 
+# cmake_library FOLDER "TARGET..." CMAKE_OPTION...
+cmake_library() {
+  local targets
+  read -ra targets <<<"$2"
+  cmake -S "$work/$1" -B "$work/$1.build" -DBUILD_SHARED_LIBS=OFF -DCMAKE_BUILD_TYPE=Release \
+    -DCMAKE_ARCHIVE_OUTPUT_DIRECTORY="$work/archives" "${@:3}"
+  cmake --build "$work/$1.build" --parallel "$(nproc)" --target "${targets[@]}"
+  mv "$work"/archives/*.a "$kit/lib/"
+}
+
+# build_abseil CMAKE_OPTION...
+build_abseil() {
+  cp -r "$work/abseil/absl" "$kit/include/"
+  cmake_library abseil "statusor str_format_internal" -DCMAKE_CXX_STANDARD=20 "$@"
+}
+
+# conda-forge's GCC over glibc 2.28, with this system's static libraries. Should one of those need
+# a newer glibc, the link fails. Debian's abseil is compiled again for link-time optimisation, which
+# drops the parts that gputwin never calls, and with them the need to load libm.
+install_release() {
+  local conda header library gnu=$kit/gcc/bin/x86_64-conda-linux-gnu-
+  [[ $(uname -m) == x86_64 ]] || die "the release kit is for x86-64"
+  conda=$(type -p micromamba mamba conda | head -n 1 || true)
+  [[ -n $conda ]] || die "the release kit needs micromamba, mamba or conda on PATH"
+  CONDA_PKGS_DIRS=$work "$conda" create --yes --prefix "$kit/gcc" --override-channels \
+    --channel conda-forge gxx_impl_linux-64=12.4 sysroot_linux-64=2.28
+  # This GCC would make every program search the kit for libraries.
+  sed -i 's/%{!static:-rpath [^}]*}//' "$kit"/gcc/lib/gcc/*/*/specs
+  link_tools "$gnu"
+  for header in archive.h archive_entry.h lz4.h nlohmann utf8 utf8.h zconf.h zlib.h zstd.h; do
+    ln -s "/usr/include/$header" "$kit/include/"
+  done
+  for library in /usr/lib/x86_64-linux-gnu/lib{acl,archive,bz2,lz4,lzma,nettle,z,zstd}.a; do
+    ln -s "$library" "$kit/lib/"
+  done
+  fetch_sources abseil
+  build_abseil -DCMAKE_CXX_COMPILER="${gnu}g++" -DCMAKE_AR="${gnu}gcc-ar" -DCMAKE_RANLIB="${gnu}gcc-ranlib" \
+    -DCMAKE_CXX_FLAGS_RELEASE="-O2 -flto -w -DNDEBUG"
+}
+
 cross=x86_64-w64-mingw32-
 
 # c_library NAME FOLDER GCC_ARGUMENT...
@@ -71,32 +91,23 @@ c_library() {
   (cd "$work/$2" && "${cross}gcc-posix" -O1 -w -c "${@:3}" && "${cross}ar" rcs "$kit/lib/lib$1.a" ./*.o)
 }
 
-# cmake_library FOLDER "TARGET..." CMAKE_OPTION...
-cmake_library() {
-  local targets
-  read -ra targets <<<"$2"
-  cmake -S "$work/$1" -B "$work/$1.build" -DCMAKE_SYSTEM_NAME=Windows -DBUILD_SHARED_LIBS=OFF \
-    -DCMAKE_C_COMPILER="${cross}gcc-posix" -DCMAKE_CXX_COMPILER="${cross}g++-posix" \
-    -DCMAKE_FIND_ROOT_PATH="$kit" -DCMAKE_FIND_ROOT_PATH_MODE_{INCLUDE,LIBRARY,PACKAGE}=ONLY \
-    -DCMAKE_PREFIX_PATH=/ -DCMAKE_BUILD_TYPE=Release -DCMAKE_{C,CXX}_FLAGS_RELEASE="-O1 -w -DNDEBUG" \
-    -DCMAKE_ARCHIVE_OUTPUT_DIRECTORY="$work/archives" "${@:3}"
-  cmake --build "$work/$1.build" --parallel "$(nproc)" --target "${targets[@]}"
-  mv "$work"/archives/*.a "$kit/lib/"
-}
-
 # Debian's MinGW with posix threads, and the libraries built for it from Debian's sources.
 install_windows() {
+  local for_windows=(-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER="${cross}gcc-posix"
+    -DCMAKE_CXX_COMPILER="${cross}g++-posix" -DCMAKE_FIND_ROOT_PATH="$kit" -DCMAKE_PREFIX_PATH=/
+    -DCMAKE_FIND_ROOT_PATH_MODE_{INCLUDE,LIBRARY,PACKAGE}"=ONLY"
+    -DCMAKE_{C,CXX}_FLAGS_RELEASE="-O1 -w -DNDEBUG")
   fetch_sources abseil bzip2 libarchive libzstd lz4 xz-utils
   link_tools "$cross"
   sed -i 's/g++/g++-posix/' "$kit/bin/g++"
-  cp -r "$work"/{abseil/absl,bzip2/bzlib.h,libarchive/libarchive/archive{,_entry}.h,lz4/lib/lz4.h} \
+  cp -r "$work"/{bzip2/bzlib.h,libarchive/libarchive/archive{,_entry}.h,lz4/lib/lz4.h} \
     "$work"/{libzstd/lib/zstd{,_errors}.h,xz-utils/src/liblzma/api/lzma{,.h}} \
     /usr/include/{nlohmann,utf8cpp/utf8{,.h}} /usr/x86_64-w64-mingw32/include/z{conf,lib}.h "$kit/include/"
   cp /usr/x86_64-w64-mingw32/lib/libz.a "$kit/lib/"
   c_library bz2 bzip2 {blocksort,bzlib,compress,crctable,decompress,huffman,randtable}.c
   c_library lz4 lz4/lib lz4.c
   c_library zstd libzstd/lib -DZSTD_DISABLE_ASM "$work"/libzstd/lib/{common,decompress}/*.c
-  cmake_library xz-utils liblzma
+  cmake_library xz-utils liblzma "${for_windows[@]}"
   # Of libarchive, only what reads, with the settings that it ships for MinGW.
   grep -vE '^#define HAVE_(ICONV|LIBXML|OPENSSL|BCRYPT)' "$work/libarchive/contrib/android/config/windows_host.h" \
     >"$work/libarchive/libarchive/config.h"
@@ -106,11 +117,11 @@ install_windows() {
     archive_{string,string_sprintf,util,virtual,windows}.c filter_fork_windows.c \
     archive_read{,_add_passphrase,_open_memory,_set_options}.c \
     archive_read_support_{filter_{bzip2,program,xz,zstd},format_{raw,tar,zip}}.c
-  cmake_library abseil "statusor str_format_internal" -DCMAKE_CXX_STANDARD=20
+  build_abseil "${for_windows[@]}"
 }
 
 case $name in
-  release) packages= ;;
+  release) packages="cmake dpkg-dev make" ;;
   windows) packages="cmake dpkg-dev g++-mingw-w64-x86-64-posix libz-mingw-w64-dev make" ;;
   *) die "usage: install.sh release|windows" ;;
 esac

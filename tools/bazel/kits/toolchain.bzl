@@ -20,11 +20,15 @@ def _flags(actions, flags, **conditions):
 
 _WINDOWS_LIBRARIES = [_flags(_LINK, ["-ladvapi32", "-lbcrypt", "-ldbghelp"])]
 
-_LINUX_LIBRARIES = [_flags(_LINK, ["-ldl", "-lpthread"])]
+# A program gets the compiler's usual libraries without libm, which takes a tenth of the time of
+# `offload-arch` to load. Code that calls a mathematical function fails to link until -lm is added.
+_LINUX_LIBRARIES = [
+    _flags(_LINK_PROGRAM, ["-nodefaultlibs", "-l:libstdc++.a", "-lgcc", "-lgcc_eh"]),
+    _flags(_LINK, ["-ldl", "-lpthread", "-lc"]),
+]
 
 # Tuned for start-up time: no relocations to apply, no library to load that is not called, and
-# link-time optimisation, which leaves a quarter less code to page in. libm stays a shared library,
-# since glibc's static one needs private symbols of the C library that it was built with.
+# link-time optimisation, which leaves less code to page in.
 # The C++ library's debug data is left out, since `run` may copy these files.
 def _release_flags():
     return [
