@@ -22,7 +22,8 @@ std::optional<std::string> Invocation::Value(std::string_view flag) const {
 }
 
 std::chrono::milliseconds Invocation::timeout() const {
-  return ParseSeconds(Value("timeout").value_or("")).value_or(kDefaultTimeout);
+  if (!Has("timeout")) return kDefaultTimeout;
+  return ParseSeconds(*Value("timeout")).value_or(kDefaultTimeout);
 }
 
 bool Invocation::UsesColour() const {
