@@ -151,9 +151,10 @@ void AddNvidia(const Plan& plan, Snapshot& snapshot) {
                  system, FactsOfEach(cards, CudaFacts));
   // Only the newer function gives an instance a UUID of its own.
   for (size_t i = 0; i < cards.size(); ++i) {
-    if (cards[i].options.mig)
+    if (cards[i].options.mig) {
       std::ranges::reverse(
           driver.listing.devices[i][cuda::kGetUuidV2.name].data);
+    }
   }
 }
 

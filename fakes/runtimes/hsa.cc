@@ -45,9 +45,10 @@ int IterateParts(hsa::Handle handle, hsa::Visitor visit, void* data) {
 }
 
 int IsaGetInfo(hsa::Handle isa, int id, void* value) {
-  if (id != hsa::kIsaNameLength)
+  if (id != hsa::kIsaNameLength) {
     return ServeQuery(hsa::kLibrary, hsa::kIsaGetInfo.row, isa.handle, id,
                       value);
+  }
   const char* function = hsa::kIsaGetInfo.name;
   const Reply name = Ask(function, IndexOf(OwnerOf(isa.handle)),
                          Query(function, PartOf(isa.handle), "NAME"));

@@ -131,9 +131,10 @@ std::vector<Question> QuestionsOf(const VendorLibrary& library, Scope scope) {
 
 int AskStatusText(const Row& row, void* function, int status,
                   const char*& text) {
-  if (row.argument_count > 1)
+  if (row.argument_count > 1) {
     return reinterpret_cast<int (*)(int, const char**)>(function)(status,
                                                                   &text);
+  }
   text = reinterpret_cast<const char* (*)(int)>(function)(status);
   return kSuccess;
 }

@@ -114,9 +114,10 @@ void AddSharedFacts(const HsaAgent& agent, Device& gpu) {
   if (const auto uuid = own.Text("uuid").value_or("");
       !uuid.empty() && uuid != "GPU-XX")
     facts.Set(fact::kUuid, std::string(uuid));
-  if (const auto location = own.Number("bdfid"))
+  if (const auto location = own.Number("bdfid")) {
     facts.Set(fact::kPciAddress,
               FormatPciLocation(own.Number("domain"), *location));
+  }
   // Runtimes before 6.2 leave the bit clear for an APU, so only a set one
   // tells.
   if ((own.Number("memory_properties").value_or(0) >> hsa::kIsApuBit & 1) !=

@@ -30,9 +30,10 @@ TEST(SysfsTest, OnlyAnAttributeThatIsThereAndUnreadableIsAFinding) {
   ProbeResult result;
   EXPECT_EQ(ReadAttribute(host.files(), "/plain", code::kPciUnreadable, result),
             "1");
-  for (const char* path : {"/absent", "/denied"})
+  for (const char* path : {"/absent", "/denied"}) {
     EXPECT_EQ(ReadAttribute(host.files(), path, code::kPciUnreadable, result),
               std::nullopt);
+  }
   EXPECT_THAT(result.findings,
               ElementsAre(Field(&Finding::subject, "/denied")));
 }

@@ -146,9 +146,10 @@ void PrintChip(Printer& p, bool wsl) {
   p.Heading("Cache Info:");
   Printer caches = p.Nested();
   for (int level = 0; level < 4; ++level) {
-    if (p.Number("cache_size", level).value_or(0) != 0)
+    if (p.Number("cache_size", level).value_or(0) != 0) {
       caches.Line(Cat("L", level + 1, ":"),
                   p.KilobytesWithHex("cache_size", level));
+    }
   }
   p.Line("Chip ID:", p.WithHex("chip_id"));
   if (!wsl) p.LineIfKnown("ASIC Revision:", p.WithHex("asic_revision"));

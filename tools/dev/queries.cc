@@ -66,9 +66,10 @@ void PrintLibrary(const abi::VendorLibrary& library) {
       print(row.name, row,
             row.call == nullptr ? "a list" : ScopeName(row.scope), "");
     }
-    for (const auto [first, last] : row.captured_attributes)
+    for (const auto [first, last] : row.captured_attributes) {
       print(Cat(row.name, ":N"), row,
             Cat("a device; N from ", first, " to ", last), "");
+    }
   }
   for (const Scope scope :
        {Scope::kLibrary, Scope::kDevice, Scope::kIsa, Scope::kPool}) {

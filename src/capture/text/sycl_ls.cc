@@ -143,9 +143,10 @@ Answers LevelZeroDevice(const Row& row, Snapshot& snapshot) {
   std::optional<uint32_t> version = IpVersionIn(row.version);
   if (!version) {
     version = IntelIpVersionFromProductName(row.name);
-    if (version)
+    if (version) {
       MarkInferred(source::kLevelZero, fact::kTarget.name, "the product name",
                    snapshot);
+    }
   }
   if (version) {
     answers[ze::kIpVersionKey] = Answer::Number(*version);
