@@ -53,6 +53,7 @@ def gputwin_libraries():
         for_tests = True,
         targets = {":benchmark": "benchmark"},
     )
+    maybe(pkg_config_repository, name = "libexpat", targets = {":libexpat": "expat"})
     maybe(pkg_config_repository, name = "libarchive", targets = {":libarchive": "libarchive"})
     maybe(pkg_config_repository, name = "lz4", targets = {":lz4": "liblz4"})
     maybe(pkg_config_repository, name = "nlohmann_json", targets = {":json": "nlohmann_json"})
@@ -64,5 +65,5 @@ def gputwin_libraries():
     maybe(
         static_link_repository,
         name = "static_link",
-        modules = _ABSEIL.values() + ["libarchive", "liblz4", "libzstd", "zlib"],
+        modules = _ABSEIL.values() + ["expat", "libarchive", "liblz4", "libzstd", "zlib"],
     )

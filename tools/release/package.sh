@@ -22,7 +22,7 @@ usr=$root/usr
 read -r _ version _ < <("$usr/bin/gputwin" --version)
 # The notices of what is linked in.
 for package in libabsl-dev libarchive-dev libbz2-dev liblz4-dev liblzma-dev libutfcpp-dev \
-  libzstd-dev nettle-dev nlohmann-json3-dev zlib1g-dev; do
+  libexpat1-dev libzstd-dev nettle-dev nlohmann-json3-dev zlib1g-dev; do
   install -D -m 644 "/usr/share/doc/$package/copyright" "$usr/share/doc/gputwin/licenses/${package%-dev}"
 done
 SOURCE_DATE_EPOCH=${SOURCE_DATE_EPOCH:-$(git -C "$here" log -1 --format=%ct 2>/dev/null || date +%s)}

@@ -60,9 +60,16 @@ build_abseil() {
   cmake_library abseil "statusor str_format_internal" -DCMAKE_CXX_STANDARD=20 "$@"
 }
 
+# build_expat CMAKE_OPTION...
+build_expat() {
+  cp "$work"/expat/expat/lib/expat{,_external}.h "$kit/include/"
+  cmake_library expat/expat expat -DEXPAT_{DTD,SHARED_LIBS,BUILD_{DOCS,EXAMPLES,PKGCONFIG,TESTS,TOOLS}}=OFF "$@"
+}
+
 # conda-forge's GCC over glibc 2.28, with this system's static libraries. Should one of those need
 # a newer glibc, the link fails. Debian's abseil is compiled again for link-time optimisation, which
-# drops the parts that gputwin never calls, and with them the need to load libm.
+# drops the parts that gputwin never calls, and with them the need to load libm. Debian's build of
+# expat needs glibc 2.36, so that is compiled again too.
 install_release() {
   local conda header library gnu=$kit/gcc/bin/x86_64-conda-linux-gnu-
   [[ $(uname -m) == x86_64 ]] || die "the release kit is for x86-64"
@@ -79,7 +86,8 @@ install_release() {
   for library in /usr/lib/x86_64-linux-gnu/lib{acl,archive,bz2,lz4,lzma,nettle,z,zstd}.a; do
     ln -s "$library" "$kit/lib/"
   done
-  fetch_sources abseil
+  fetch_sources abseil expat
+  build_expat -DCMAKE_C_COMPILER="${gnu}gcc" -DCMAKE_POSITION_INDEPENDENT_CODE=ON
   build_abseil -DCMAKE_CXX_COMPILER="${gnu}g++" -DCMAKE_AR="${gnu}gcc-ar" -DCMAKE_RANLIB="${gnu}gcc-ranlib" \
     -DCMAKE_CXX_FLAGS_RELEASE="-O2 -flto -w -DNDEBUG"
 }
@@ -97,7 +105,7 @@ install_windows() {
     -DCMAKE_CXX_COMPILER="${cross}g++-posix" -DCMAKE_FIND_ROOT_PATH="$kit" -DCMAKE_PREFIX_PATH=/
     -DCMAKE_FIND_ROOT_PATH_MODE_{INCLUDE,LIBRARY,PACKAGE}"=ONLY"
     -DCMAKE_{C,CXX}_FLAGS_RELEASE="-O1 -w -DNDEBUG")
-  fetch_sources abseil bzip2 libarchive libzstd lz4 xz-utils
+  fetch_sources abseil bzip2 expat libarchive libzstd lz4 xz-utils
   link_tools "$cross"
   sed -i 's/g++/g++-posix/' "$kit/bin/g++"
   cp -r "$work"/{bzip2/bzlib.h,libarchive/libarchive/archive{,_entry}.h,lz4/lib/lz4.h} \
@@ -117,6 +125,7 @@ install_windows() {
     archive_{string,string_sprintf,util,virtual,windows}.c filter_fork_windows.c \
     archive_read{,_add_passphrase,_open_memory,_set_options}.c \
     archive_read_support_{filter_{bzip2,program,xz,zstd},format_{raw,tar,zip}}.c
+  build_expat "${for_windows[@]}"
   build_abseil "${for_windows[@]}"
 }
 
