@@ -81,6 +81,8 @@ class DependentTest(harness.TestCase):
             f"common --repo_env=GPUTWIN={harness.GPUTWIN}",
             "build --cxxopt=-std=c++20 --incompatible_strict_action_env",
             "build --disk_cache=~/.cache/gputwin/disk --dynamic_mode=off",
+            # The sandbox's own /tmp would hide a checkout that lies there.
+            "build --noincompatible_sandbox_hermetic_tmp",
         ]
         version = (ROOT / ".bazelversion").read_text()
         write(self.user, {"BUILD": BUILD, "user.cc": USER, ".bazelversion": version})
