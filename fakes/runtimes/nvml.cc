@@ -1,26 +1,89 @@
 #include "src/abi/nvml.h"
 
+#include <algorithm>
+
 #include "fakes/runtimes/api.h"
+#include "src/snapshot/answers.h"
 
 namespace gputwin::fake {
 namespace {
 
 namespace nvml = abi::nvml;
 
-// A recording has the total alone, because the use changes from one moment to
-// the next. Such a GPU is modelled as idle.
+// Looks at an answer without a call, so that no fault or trace applies.
+const Answer* Peek(nvml::Device device, std::string_view query) {
+  const auto& devices = ActiveRuntime(nvml::kLibrary).devices();
+  const auto index =
+      static_cast<size_t>(IndexOf(reinterpret_cast<abi::Word>(device)));
+  return index < devices.size() ? FindAnswer(*devices[index], query) : nullptr;
+}
+
+uint64_t FreeOf(uint64_t total, const nvml::MemoryV2& taken) {
+  return total - std::min(total, taken.reserved + taken.used);
+}
+
+// Only the newer function's answer holds the use. A GPU without that reading is
+// modelled as idle.
 int GetMemory(nvml::Device device, nvml::Memory* memory) {
   const int status =
       ServeQuery(nvml::kLibrary, nvml::kGetMemory.row, device, memory);
-  if (status == abi::kSuccess && memory->free == 0 && memory->used == 0)
-    memory->free = memory->total;
+  if (status != abi::kSuccess || memory->free != 0 || memory->used != 0)
+    return status;
+  nvml::MemoryV2 taken{};
+  if (const Answer* newer = Peek(device, nvml::kGetMemoryV2.name))
+    newer->data.copy(reinterpret_cast<char*>(&taken), sizeof taken);
+  memory->free = FreeOf(memory->total, taken);
+  memory->used = memory->total - memory->free;
   return status;
+}
+
+int GetMemoryV2(nvml::Device device, nvml::MemoryV2* memory) {
+  nvml::MemoryV2 filled{};
+  int status =
+      ServeQuery(nvml::kLibrary, nvml::kGetMemoryV2.row, device, &filled);
+  // A recording may hold only the older function's answer.
+  const Answer* older = Peek(device, nvml::kGetMemory.name);
+  if (status == nvml::kNotSupported && older != nullptr &&
+      Peek(device, nvml::kGetMemoryV2.name) == nullptr) {
+    status = static_cast<int>(older->status);
+    filled.total = abi::NumberIn(older->data);
+  }
+  if (status != abi::kSuccess) return status;
+  if (memory == nullptr) return nvml::kInvalidArgument;
+  *memory = {memory->version, filled.total, filled.reserved,
+             FreeOf(filled.total, filled), filled.used};
+  return status;
+}
+
+// The call succeeds, and each field has a status of its own.
+int GetFields(nvml::Device device, unsigned count, nvml::FieldValue* fields) {
+  Runtime& runtime = ActiveRuntime(nvml::kLibrary);
+  const char* name = nvml::kGetFields.name;
+  if (!runtime.is_ready())
+    return runtime.Refuse(name, nvml::kUninitialized).status();
+  const Reply reply = runtime.SucceedByDefault(
+      name, IndexOf(reinterpret_cast<abi::Word>(device)));
+  return reply.Write(static_cast<int>(count) > 0 ? fields : nullptr, [&] {
+    for (nvml::FieldValue& field : std::span(fields, count)) {
+      const Answer* answer = Peek(device, Query(name, field.fieldId));
+      if (answer != nullptr && answer->ending != Answer::Ending::kReturned)
+        answer = nullptr;
+      field.valueType = nvml::kUnsignedValue;
+      field.value = answer == nullptr ? 0 : answer->number;
+      field.nvmlReturn =
+          answer == nullptr
+              ? runtime.embedding().NotRecorded(nvml::kNotSupported)
+              : static_cast<int>(answer->status);
+    }
+  });
 }
 
 }  // namespace
 
 std::vector<Api::Export> NvmlFunctions() {
-  return {{nvml::kGetMemory, GetMemory}};
+  return {{nvml::kGetMemory, GetMemory},
+          {nvml::kGetMemoryV2, GetMemoryV2},
+          {nvml::kGetFields, GetFields}};
 }
 
 }  // namespace gputwin::fake

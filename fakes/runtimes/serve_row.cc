@@ -18,12 +18,13 @@ struct Call {
   std::optional<int64_t> device;
   uint64_t part = 0;
   std::optional<int> selector;
-  int64_t text_size = 0;
+  int64_t room = 0;  // In bytes, for a text or a set of bits.
   // Where the result goes. `out` is null if any such pointer is.
   const abi::Argument* result = nullptr;
   char* out = nullptr;
   int* minor = nullptr;
   int* pending = nullptr;
+  int* second = nullptr;
 };
 
 Call::Call(const abi::Row& row, const abi::Words& words) {
@@ -40,20 +41,30 @@ Call::Call(const abi::Row& row, const abi::Words& words) {
         device = argument.size == sizeof(int)       ? number
                  : row.scope == abi::Scope::kDevice ? IndexOf(word)
                                                     : IndexOf(OwnerOf(word));
-        part = PartOf(word);
+        part = PartOf(word) - (row.scope == abi::Scope::kInstance ? 1 : 0);
         break;
       case Role::kSelector:
       case Role::kAttribute:
+      case Role::kEach:
         selector = static_cast<int>(number);
+        break;
+      case Role::kPeer:
+        selector = static_cast<int>(IndexOf(word));
         break;
       case Role::kFlags:
         break;
       case Role::kTextSize:
-        text_size = number;
+        room = number;
+        break;
+      case Role::kWordCount:
+        room = number * int64_t{sizeof(long)};
         break;
       case Role::kMinorOut:
       case Role::kPendingOut:
-        (argument.role == Role::kMinorOut ? minor : pending) =
+      case Role::kSecondOut:
+        (argument.role == Role::kMinorOut     ? minor
+         : argument.role == Role::kPendingOut ? pending
+                                              : second) =
             reinterpret_cast<int*>(word);
         if (word == 0) out = nullptr;
         break;
@@ -75,13 +86,21 @@ int WriteNumber(const Reply& reply, const Call& call, uint64_t number) {
   });
 }
 
+int WritePair(const Reply& reply, const Call& call) {
+  const uint64_t both = abi::NumberIn(reply.answer().data);
+  return reply.Write(call.out, [&] {
+    std::memcpy(call.out, &both, sizeof(int));
+    *call.second = static_cast<int>(both >> 32);
+  });
+}
+
 int WriteText(const Runtime& runtime, const Reply& reply, const Call& call) {
   const std::string& text = reply.answer().data;
   const int too_long = runtime.library().refusals.text_too_long;
-  if (too_long != abi::kSuccess && std::ssize(text) >= call.text_size)
+  if (too_long != abi::kSuccess && std::ssize(text) >= call.room)
     return too_long;
-  return reply.Write(call.text_size > 0 ? call.out : nullptr, [&] {
-    call.out[text.copy(call.out, call.text_size - 1)] = '\0';
+  return reply.Write(call.room > 0 ? call.out : nullptr, [&] {
+    call.out[text.copy(call.out, call.room - 1)] = '\0';
   });
 }
 
@@ -131,7 +150,12 @@ int ServeValue(Runtime& runtime, const abi::Row& row, const Call& call) {
       runtime.Ask(row.name, call.device,
                   abi::KeyOf(row, attribute, call.selector, call.part));
   if (!reply.ok()) return reply.status();
+  if (call.second != nullptr) return WritePair(reply, call);
+  if (row.use == Use::kInstance)
+    return WriteNumber(reply, call, HandleOf(*call.device, *call.selector + 1));
   switch (call.result->role) {
+    case Role::kBitsOut:
+      return reply.Bytes(call.room > 0 ? call.out : nullptr, call.room);
     case Role::kNumberOut:
       return WriteNumber(reply, call,
                          row.use == Use::kCount ? runtime.devices().size()
@@ -173,10 +197,25 @@ abi::Word ServeStatusText(Runtime& runtime, const abi::Row& row,
              : status;
 }
 
+// A function may have one row for a device and another for an instance. Gives
+// the second if the handle is an instance's, and otherwise null.
+const abi::Row* InstanceRow(const abi::VendorLibrary& library,
+                            const abi::Row& row, abi::Word handle) {
+  if (row.scope != abi::Scope::kDevice || PartOf(handle) == 0) return nullptr;
+  for (const abi::Row& other : library.rows) {
+    if (other.scope == abi::Scope::kInstance &&
+        std::string_view(other.name) == row.name)
+      return &other;
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 abi::Word ServeRow(Runtime& runtime, const abi::Row& row,
                    const abi::Words& words) {
+  if (const abi::Row* other = InstanceRow(runtime.library(), row, words[0]))
+    return ServeRow(runtime, *other, words);
   if (row.use == Use::kStatusText || row.use == Use::kStatusName)
     return ServeStatusText(runtime, row, words);
   const abi::VendorLibrary& library = runtime.library();

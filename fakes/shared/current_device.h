@@ -7,6 +7,8 @@
 #include <utility>
 
 #include "fakes/shared/library.h"
+#include "src/snapshot/answers.h"
+#include "src/snapshot/used_memory.h"
 
 namespace gputwin::fake {
 
@@ -56,7 +58,12 @@ template <const auto& kTotal>
 int GetMemory(int device, size_t* free, size_t* total) {
   size_t bytes = 0;
   const int status = Discover(kTotal, &bytes, device);
-  return Give(Give(status, total, bytes), free, bytes);
+  if (status != abi::kSuccess) return status;
+  const Answers& answers =
+      *ActiveRuntime(ThisLibrary().api.library).devices()[device];
+  const uint64_t used =
+      NumberOf(answers, Query(kTotal.name, kUsedPart)).value_or(0);
+  return Give(Give(status, total, bytes), free, bytes - std::min(bytes, used));
 }
 
 template <const auto& kCapability, int kMajor, int kMinor>

@@ -3,7 +3,6 @@
 #include "src/abi/nvml.h"
 
 #include "fakes/shared/library.h"
-#include "src/abi/nvml_extras.h"
 
 namespace gputwin::fake {
 namespace {
@@ -49,14 +48,6 @@ int GetIndex(nvml::Device wanted, unsigned* index) {
               [wanted](nvml::Device device) { return device == wanted; });
 }
 
-int GetMemoryV2(nvml::Device device, nvml::MemoryV2* out) {
-  if (out == nullptr) return nvml::kInvalidArgument;
-  nvml::Memory memory{};
-  const int status = Discover(nvml::kGetMemory, device, &memory);
-  return Give(status, out,
-              {out->version, memory.total, 0, memory.free, memory.used});
-}
-
 }  // namespace
 
 const Interface& ThisLibrary() {
@@ -71,7 +62,6 @@ const Interface& ThisLibrary() {
       {"nvmlDeviceGetHandleByPciBusId_v2", GetByPciAddress},
       {"nvmlDeviceGetHandleByUUID", GetByUuid},
       {"nvmlDeviceGetIndex", GetIndex},
-      {"nvmlDeviceGetMemoryInfo_v2", GetMemoryV2},
       {"nvmlInit", +[] { return Discover(nvml::kInit); }},
       {"nvmlSystemGetCudaDriverVersion_v2",
        +[](int* version) { return Discover(nvml::kGetCudaVersion, version); }},

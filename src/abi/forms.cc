@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "src/base/number_list.h"
 #include "src/base/pci_address.h"
 #include "src/base/text.h"
 #include "src/base/uuid.h"
@@ -14,6 +15,23 @@ constexpr std::string_view kUuidPrefix = "GPU-";
 template <typename T>
 std::string FirstBytes(const T& value, size_t size) {
   return {reinterpret_cast<const char*>(&value), std::min(size, sizeof value)};
+}
+
+std::optional<std::string> WriteWord(const Member& member,
+                                     std::string_view text) {
+  const auto word = std::ranges::find(member.words, text);
+  if (word == member.words.end()) return std::nullopt;
+  return FirstBytes((word - member.words.begin()) * member.divisor,
+                    member.size);
+}
+
+std::optional<std::string> WriteBits(size_t size, std::string_view text) {
+  const auto numbers = ParseNumberList(text, size * 8);
+  if (!numbers) return std::nullopt;
+  std::string bytes(size, '\0');
+  for (const uint64_t bit : *numbers)
+    bytes[bit / 8] = static_cast<char>(bytes[bit / 8] | 1 << bit % 8);
+  return bytes;
 }
 
 std::optional<std::string> WriteText(const Member& member,
@@ -41,6 +59,10 @@ std::optional<std::string> WriteText(const Member& member,
     case Form::kAmdUuid:
       if (!TakePrefix(text, kUuidPrefix)) return std::nullopt;
       return std::string(text.substr(0, member.size));
+    case Form::kWord:
+      return WriteWord(member, text);
+    case Form::kBitList:
+      return WriteBits(member.size, text);
     default:
       return std::nullopt;
   }
@@ -86,6 +108,12 @@ std::optional<Value> ReadValue(const Member& member, std::string_view bytes,
       if (text.size() != kUuidSize || ParseNumber(text, 16).value_or(0) == 0)
         break;
       return Cat(kUuidPrefix, text);
+    case Form::kWord:
+      if (number / member.divisor >= member.words.size()) break;
+      return std::string(member.words[number / member.divisor]);
+    case Form::kBitList:
+      if (is_zero) break;
+      return FormatNumberList(SetBits(bytes));
     case Form::kDropped:
       break;
   }
@@ -113,6 +141,8 @@ std::string FactOf(const Question& question, const Member& member,
   if (name.empty() && question.attribute != nullptr)
     name = Cat(prefix, Lower(question.attribute->name));
   if (!name.empty() && member.count > 1) Append(name, ".", element);
+  if (!name.empty() && question.is_numbered())
+    Append(name, ".", question.selector.value_or(0));
   return name;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "src/abi/nvml.h"
 #include "src/base/text.h"
 
 namespace gputwin::abi {
@@ -11,8 +12,16 @@ using Role = Argument::Role;
 using Kind = Question::Kind;
 
 void AddQuestions(const Row& row, std::vector<Question>& questions) {
-  if (row.Find(Role::kAttribute) == nullptr)
-    questions.push_back(QuestionOf(row));
+  const Question whole = QuestionOf(row);
+  if (!whole.is_numbered() && row.Find(Role::kAttribute) == nullptr &&
+      row.Find(Role::kFieldOut) == nullptr) {
+    questions.push_back(whole);
+  }
+  for (const Role role : {Role::kEach, Role::kPeer}) {
+    const Argument* series = row.Find(role);
+    for (int i = 0; series != nullptr && i < series->constant; ++i)
+      questions.emplace_back(whole).selector = i;
+  }
   for (const Attribute& attribute : row.attributes)
     questions.push_back(QuestionOf(row, attribute));
   for (const auto [first, last] : row.captured_attributes) {
@@ -23,6 +32,14 @@ void AddQuestions(const Row& row, std::vector<Question>& questions) {
       question.need = Need::kNever;
     }
   }
+}
+
+// Leaves the field's value at `out`, and returns the field's own status.
+int UnpackField(char* out) {
+  nvml::FieldValue field;
+  std::memcpy(&field, out, sizeof field);
+  std::memcpy(out, &field.value, sizeof field.value);
+  return field.nvmlReturn;
 }
 
 }  // namespace
@@ -44,8 +61,9 @@ std::string KeyOf(const Row& row, const Attribute* attribute,
   return key;
 }
 
-int Question::Ask(void* function, Word object, OutBuffer& buffer) const {
-  char* const out = buffer.Reset(size + sizeof(int));
+int Question::Ask(void* function, Word object, OutBuffer& buffer,
+                  Word peer) const {
+  char* const out = buffer.Reset(size + sizeof(nvml::FieldValue));
   Words words{};
   Word* word = words.data();
   for (const Argument& argument : row->arguments()) {
@@ -56,9 +74,14 @@ int Question::Ask(void* function, Word object, OutBuffer& buffer) const {
         break;
       case Role::kSelector:
       case Role::kAttribute:
+      case Role::kEach:
         *word = *selector;
         break;
+      case Role::kPeer:
+        *word = peer;
+        break;
       case Role::kFlags:
+      case Role::kWordCount:
         *word = argument.constant;
         break;
       case Role::kTextSize:
@@ -66,9 +89,15 @@ int Question::Ask(void* function, Word object, OutBuffer& buffer) const {
         break;
       case Role::kMinorOut:
       case Role::kPendingOut:
+      case Role::kSecondOut:
         *word = reinterpret_cast<Word>(out + sizeof(int));
         break;
+      case Role::kFieldOut:
+        std::memcpy(out, &*selector, sizeof(int));
+        *word = reinterpret_cast<Word>(out);
+        break;
       case Role::kTaggedOut:
+      case Role::kVersionedOut:
         std::memcpy(out, &argument.constant, sizeof argument.constant);
         [[fallthrough]];
       default:
@@ -76,7 +105,10 @@ int Question::Ask(void* function, Word object, OutBuffer& buffer) const {
     }
     ++word;
   }
-  return row->call(function, words);
+  const int status = row->call(function, words);
+  return status == kSuccess && row->Find(Role::kFieldOut) != nullptr
+             ? UnpackField(out)
+             : status;
 }
 
 std::string_view Question::Result(const OutBuffer& buffer) const {
@@ -92,16 +124,18 @@ Question QuestionOf(const Row& row) {
     question.size +=
         argument.role == Role::kTextOut ? kTextSize : argument.size;
     question.is_signed = argument.is_signed;
-    question.kind = argument.role == Role::kTextOut  ? Kind::kText
-                    : argument.role < Role::kTextOut ? Kind::kNumber
-                                                     : Kind::kBytes;
+    question.kind = argument.role == Role::kTextOut    ? Kind::kText
+                    : argument.role < Role::kSecondOut ? Kind::kNumber
+                                                       : Kind::kBytes;
   }
   const bool is_plain_text =
       question.kind == Kind::kText && row.form == Form::kNumber;
   question.value = {.size = question.size,
                     .fact = row.fact,
                     .form = is_plain_text ? Form::kText : row.form,
-                    .divisor = row.divisor};
+                    .divisor = row.divisor,
+                    .words = row.words};
+  if (!row.words.empty()) question.value.form = Form::kWord;
   return question;
 }
 
@@ -127,6 +161,17 @@ std::vector<Question> QuestionsOf(const VendorLibrary& library, Scope scope) {
   }
   std::ranges::stable_sort(questions, {}, &Question::need);
   return questions;
+}
+
+std::vector<Question> InstanceQuestions(const VendorLibrary& library) {
+  std::vector<Question> questions;
+  if (const Row* row = library.Find(Row::Use::kInstance))
+    AddQuestions(*row, questions);
+  return questions;
+}
+
+std::string InstancePrefix(const VendorLibrary& library, size_t instance) {
+  return Cat(library.id, ".mig.", instance, ".");
 }
 
 int AskStatusText(const Row& row, void* function, int status,

@@ -34,8 +34,8 @@ class OutBuffer {
   std::vector<char> bytes_ = std::vector<char>(kSize);
 };
 
-// The key of an answer in a capture: "cuDeviceGetAttribute:75", or for an ISA
-// or a pool "hsa_isa_get_info_alt:PART:NAME".
+// The key of an answer in a capture: "cuDeviceGetAttribute:75", or for a part
+// of a device "hsa_isa_get_info_alt:PART:NAME".
 std::string KeyOf(const Row& row, const Attribute* attribute,
                   std::optional<int> selector, size_t part);
 
@@ -50,9 +50,17 @@ struct Question {
     return row->members.empty() ? std::span(&value, 1) : row->members;
   }
 
-  // Calls `function`, which is the row's, and returns its status. `object` is
-  // the handle or the index that it takes.
-  int Ask(void* function, Word object, OutBuffer& buffer) const;
+  // Whether the whole answer is a reading.
+  bool changes() const { return row->changes || value.changes; }
+  // Whether it is one of a series, about a link or a peer that may not exist.
+  bool is_numbered() const {
+    return row->Find(Argument::Role::kEach) != nullptr ||
+           row->Find(Argument::Role::kPeer) != nullptr;
+  }
+
+  // Calls `function`, which is the row's, and returns its status. `object` and
+  // `peer` are the handles or the index that it takes.
+  int Ask(void* function, Word object, OutBuffer& buffer, Word peer = 0) const;
   // What that call has written. A text ends before its NUL.
   std::string_view Result(const OutBuffer& buffer) const;
 
@@ -73,6 +81,13 @@ Question QuestionOf(const Row& row, const Attribute& attribute);
 // The questions that the library's queries ask in a scope, the most needed
 // first and otherwise in the order of the rows.
 std::vector<Question> QuestionsOf(const VendorLibrary& library, Scope scope);
+
+// One question for each instance that a device may have; none if the library
+// knows no instances.
+std::vector<Question> InstanceQuestions(const VendorLibrary& library);
+
+// What the facts of a device's instance start with: "nvml.mig.0.".
+std::string InstancePrefix(const VendorLibrary& library, size_t instance);
 
 // Calls a function that names or explains a status, whether it returns the text
 // or writes it. A text that is returned counts as success, even a null one.

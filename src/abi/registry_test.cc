@@ -17,8 +17,8 @@ TEST(RegistryTest, FindsLibrariesById) {
 TEST(RegistryTest, NoTwoQuestionsShareAKey) {
   std::set<std::string> keys;
   for (const VendorLibrary* library : Libraries()) {
-    for (const Scope scope :
-         {Scope::kLibrary, Scope::kDevice, Scope::kIsa, Scope::kPool}) {
+    for (const Scope scope : {Scope::kLibrary, Scope::kDevice, Scope::kIsa,
+                              Scope::kPool, Scope::kInstance}) {
       for (const Question& question : QuestionsOf(*library, scope))
         EXPECT_TRUE(keys.insert(question.Key()).second) << question.Key();
     }

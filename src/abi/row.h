@@ -51,7 +51,9 @@ enum class Form {
   kUuid,         // 16 bytes.
   kNvidiaUuid,   // The same, spelt with "GPU-" in front.
   kAmdUuid,      // The 16 hexadecimal digits of KFD's unique_id.
-  kDropped,      // Padding, an address or a reading, which a capture zeroes.
+  kWord,         // A number that stands for one of the member's `words`.
+  kBitList,      // A set of processors or nodes: "0-47,96-143".
+  kDropped,      // Padding or an address, which a capture zeroes.
 };
 
 constexpr bool IsText(Form form) {
@@ -84,6 +86,8 @@ struct Member {
   bool hidden = false;
   uint32_t divisor = 1;  // The fact is the number divided by this.
   size_t count = 1;
+  std::span<const std::string_view> words = {};
+  bool changes = false;  // See Row::changes.
 };
 inline constexpr bool kHidden = true;
 
@@ -104,22 +108,32 @@ struct Range {
   int last;
 };
 
-enum class Scope { kLibrary, kDevice, kIsa, kPool };
+// An instance is a part of a GPU in MIG mode.
+enum class Scope { kLibrary, kDevice, kIsa, kPool, kInstance };
 
 struct Argument {
   enum class Role {
-    kHandle,     // The device, ISA or pool that is asked about.
+    kHandle,     // The device, or the part of one, that is asked about.
     kSelector,   // A constant that chooses the answer, and is part of its key.
     kAttribute,  // The same, for each of the row's attributes in turn.
-    kFlags,      // A constant that does not.
-    kIndex,      // A device's place in the library's list.
+    // Each number below the constant in turn, such as a link's. The number
+    // follows the name of the fact.
+    kEach,
+    kPeer,   // The same, but the handle of the device with that number.
+    kFlags,  // A constant that chooses no answer.
+    kIndex,  // A device's place in the library's list.
     kTextSize,
+    kWordCount,  // The room for a set of bits, in words of 64.
     // Through these the function writes its result, the numbers first.
     kNumberOut,
     kMinorOut,    // A second number. A capture holds first * 100 + second.
     kPendingOut,  // A second number that is not kept. A fake repeats the first.
+    kSecondOut,   // A second number that is kept, as the bytes after the first.
     kTextOut,
     kBytesOut,
+    kBitsOut,
+    kVersionedOut,  // A struct that starts with the constant.
+    kFieldOut,      // NVML's struct for an attribute, its status and its value.
     kTaggedOut,     // A struct that starts with a type tag and a chain.
     kAttributeOut,  // Whatever the attribute's row says.
   };
@@ -129,7 +143,7 @@ struct Argument {
   Role role;
   size_t size;  // Of the value, or of what is written; 0 if that varies.
   bool is_signed;
-  int constant;  // The selector, the flags or the type tag.
+  int constant;  // The selector, the flags, the count or the type tag.
 };
 
 // Any argument as it lies in a register: an integer, a pointer or a handle.
@@ -148,8 +162,9 @@ struct Row {
     kQuery,
     kStart,
     kStop,
-    kCount,   // Counts the devices.
-    kHandle,  // Gives the handle of the device at an index.
+    kCount,     // Counts the devices.
+    kHandle,    // Gives the handle of the device at an index.
+    kInstance,  // Gives the handle of a device's instance.
     kStatusText,
     kStatusName,
     kByHand,  // Each reader of the rows has code of its own for it.
@@ -172,14 +187,15 @@ struct Row {
   FactName fact = {};
   Form form = Form::kNumber;  // A text is a text, unless this says more.
   uint32_t divisor = 1;
+  std::span<const std::string_view> words = {};  // They make the form kWord.
   std::span<const Member> members = {};
   std::span<const Attribute> attributes = {};
   // The numbers of further attributes, which are captured but give no fact.
   std::span<const Range> captured_attributes = {};
 
   Need need = Need::kOptional;
-  // A reading, which differs from one moment to the next. A capture leaves it
-  // out, so that equal machines give equal bytes.
+  // A reading, which differs from one moment to the next. It is asked for and
+  // captured only on request, so that equal machines give equal bytes.
   bool changes = false;
   bool works_before_start = false;
   // The next row does the same, and is asked only if this one is of no use.
@@ -203,11 +219,16 @@ struct Tag {
       kRole, kSize, std::is_signed_v<std::remove_pointer_t<T>>, kConstant};
 };
 
+// The bytes of a set of bits, enough for 1024 processors.
+inline constexpr size_t kBitsSize = 128;
+
 // clang-format off
 template <typename T, Scope kIn = Scope::kDevice>
 using HandleOf = Tag<T, Argument::Role::kHandle, sizeof(T), 0, kIn>;
 template <int kValue> using Select = Tag<unsigned, Argument::Role::kSelector, sizeof(int), kValue>;
 using AttributeId = Tag<int, Argument::Role::kAttribute>;
+template <int kCount> using Each = Tag<unsigned, Argument::Role::kEach, sizeof(int), kCount>;
+template <typename T, int kCount> using Peer = Tag<T, Argument::Role::kPeer, sizeof(T), kCount>;
 template <int kValue> using Flags = Tag<unsigned, Argument::Role::kFlags, sizeof(int), kValue>;
 template <typename T> using Index = Tag<T, Argument::Role::kIndex, sizeof(T), 0, Scope::kDevice>;
 template <typename T> using TextSize = Tag<T, Argument::Role::kTextSize>;
@@ -216,6 +237,12 @@ template <typename T>
 using Out = Tag<T*, std::is_class_v<T> ? Argument::Role::kBytesOut : Argument::Role::kNumberOut, sizeof(T)>;
 using MinorOut = Tag<int*, Argument::Role::kMinorOut, sizeof(int)>;
 using PendingOut = Tag<unsigned*, Argument::Role::kPendingOut, sizeof(int)>;
+using SecondOut = Tag<unsigned*, Argument::Role::kSecondOut, sizeof(int)>;
+using WordCount = Tag<unsigned, Argument::Role::kWordCount, sizeof(int), kBitsSize / 8>;
+using BitsOut = Tag<void*, Argument::Role::kBitsOut, kBitsSize>;
+template <typename T, int kVersion>
+using VersionedOut = Tag<T*, Argument::Role::kVersionedOut, sizeof(T), kVersion << 24 | int{sizeof(T)}>;
+template <typename T> using FieldOut = Tag<T*, Argument::Role::kFieldOut, sizeof(T)>;
 using TextOut = Tag<char*, Argument::Role::kTextOut, 0>;
 template <size_t kSize> using BytesOut = Tag<void*, Argument::Role::kBytesOut, kSize>;
 template <typename T> using TaggedOut = Tag<T*, Argument::Role::kTaggedOut, sizeof(T), T{}.stype>;

@@ -28,12 +28,13 @@ template <class T> constexpr bool Fits(const Argument& argument) {
   using Written = std::remove_pointer_t<T>;
   if (!argument.is_out()) {
     return sizeof(T) == argument.size &&
-           (argument.role == Role::kHandle || !std::is_pointer_v<T>);
+           (argument.role == Role::kHandle || argument.role == Role::kPeer || !std::is_pointer_v<T>);
   }
   if constexpr (!std::is_pointer_v<T>) return false;
   else if constexpr (!requires { typename std::array<Written, sizeof(Written)>; })
     return std::is_void_v<Written> && argument.role == Role::kAttributeOut;
   else if (argument.role == Role::kTextOut) return std::is_same_v<Written, char>;
+  else if (argument.role == Role::kBitsOut) return std::is_same_v<Written, unsigned long>;
   else return sizeof(Written) == argument.size &&
               std::is_class_v<Written> == (argument.role > Role::kTextOut) &&
               (!std::is_integral_v<Written> || std::is_signed_v<Written> == argument.is_signed);
@@ -66,12 +67,20 @@ VENDOR_INCLUDES = {
     "#define hipGetDevicePropertiesR0000 R0000",
     "hsa": "#include <hsa/hsa.h>\n#include <hsa/hsa_ext_amd.h>",
     "cuda": "#include <cuda.h>",
-    "nvml": "#include <nvml.h>",
+    # The header would turn some names into those of later versions.
+    "nvml": "#define NVML_NO_UNVERSIONED_FUNC_DEFS\n#include <nvml.h>",
     "ze": "#include <level_zero/ze_api.h>",
 }
 # What stands before the name of an attribute, as a pattern.
 ATTRIBUTE_PREFIXES = {
     "cuDeviceGetAttribute": "CU_DEVICE_ATTRIBUTE",
+    "nvmlDeviceGetApplicationsClock": "NVML_CLOCK",
+    "nvmlDeviceGetClockInfo": "NVML_CLOCK",
+    "nvmlDeviceGetDefaultApplicationsClock": "NVML_CLOCK",
+    "nvmlDeviceGetFieldValues": "NVML_FI_DEV",
+    "nvmlDeviceGetMaxClockInfo": "NVML_CLOCK",
+    "nvmlDeviceGetMaxCustomerBoostClock": "NVML_CLOCK",
+    "nvmlDeviceGetTemperatureThreshold": "NVML_TEMPERATURE_THRESHOLD",
     "hsa_system_get_info": "HSA_(?:AMD_)?SYSTEM_INFO",
     "hsa_agent_get_info": "HSA_(?:AMD_)?AGENT_INFO",
     "hsa_amd_memory_pool_get_info": "HSA_AMD_MEMORY_POOL_INFO",
@@ -83,13 +92,27 @@ HSA_TYPES = {
     "HSA_AMD_AGENT_INFO_PRODUCT_NAME": "char[64]",
     "HSA_ISA_INFO_NAME": None,
 }
+# Some of the words that stand for NVML's constants, in each table of them.
+NVML_WORDS = {
+    "kBrandWords[NVML_BRAND_GEFORCE]": "GeForce",
+    "kBrandWords[NVML_BRAND_TITAN_RTX]": "Titan RTX",
+    "kArchitectureWords[NVML_DEVICE_ARCH_KEPLER]": "Kepler",
+    "kArchitectureWords[NVML_DEVICE_ARCH_BLACKWELL]": "Blackwell",
+    "kComputeModeWords[NVML_COMPUTEMODE_PROHIBITED]": "Prohibited",
+    "kVirtualizationWords[NVML_GPU_VIRTUALIZATION_MODE_VGPU]": "VGPU",
+    "kDriverModelWords[NVML_DRIVER_MCDM]": "MCDM",
+    "kStateWords[NVML_PSTATE_15]": "P15",
+    "kLinkEndWords[NVML_NVLINK_DEVICE_TYPE_SWITCH]": "switch",
+    "kPathWords[NVML_TOPOLOGY_SINGLE / 10]": "PIX",
+    "kPathWords[NVML_TOPOLOGY_SYSTEM / 10]": "SYS",
+}
 # Constants that are no part of a header.
 NO_COUNTERPART = re.compile(
     r"k(Files|Library|IsaPrefix|FactPrefix|Absent|Chain|IpVersionKey|Isas|Pools|GetInfo"
     r"|CapturedAttributes|DriverOnlyStatuses|\w+Members)"
 )
 # Tables that are checked through the rows which hold them.
-IN_ROWS = re.compile(r"k(Rows|(System|Agent|Pool|Isa)?Attributes|Properties\w*)")
+IN_ROWS = re.compile(r"k(Rows|\w*Attributes|Properties\w*)")
 
 
 def hsa_type(headers, name):
@@ -227,6 +250,10 @@ class VendorHeadersTest(harness.TestCase):
                     *general_checks(text),
                     *hip_field_checks(text, layouts),
                 ]
+                if namespace[1] == "nvml":
+                    checks += [f'ours::{k} == "{v}"' for k, v in NVML_WORDS.items()]
+                    version = "ours::kGetMemoryV2.row.all_arguments[1].constant"
+                    checks.append(f"{version} == nvmlMemory_v2")
                 if "VendorLibrary kLibrary" in text:
                     seen.add(namespace[1])
                     lines = self.listed(header, namespace[1])

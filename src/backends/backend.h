@@ -28,6 +28,8 @@ struct BackendOptions {
   HipApiVersion hip_api_version = HipApiVersion::kAuto;
   // ROCr's attributes go to ProbeResult::packed_agents, and become no facts.
   bool pack_agents = false;
+  // With `all_facts`, also what differs from one moment to the next.
+  bool readings = false;
 };
 
 // Whether a result has any finding but notes that a property is unknown.

@@ -71,7 +71,7 @@ Facts FactsOf(const ze::DeviceProperties& properties) {
   return facts;
 }
 
-void AskDevice(RuntimeSession& session, ze::Handle device) {
+void AskDevice(RuntimeSession& session, ze::Handle device, size_t index) {
   ze::IpVersion ip{};
   auto* properties = new (session.buffer().Reset(sizeof(ze::DeviceProperties)))
       ze::DeviceProperties{.pNext = &ip};
@@ -83,6 +83,7 @@ void AskDevice(RuntimeSession& session, ze::Handle device) {
 
   Device gpu{Vendor::kIntel, FactsOf(*properties)};
   Facts& facts = gpu.facts;
+  facts.SetNumber("level_zero.index", index);
   if (const auto architecture = IntelArchitecture(ip.ipVersion)) {
     facts.Set(fact::kTarget, std::string(*architecture));
   } else if (const std::optional<std::string> name =
@@ -108,6 +109,7 @@ void AskDevice(RuntimeSession& session, ze::Handle device) {
 void AskLevelZero(RuntimeSession& session) {
   const std::optional<std::vector<ze::Handle>> drivers = Start(session);
   if (!drivers) return;
+  size_t index = 0;
   for (ze::Handle driver : *drivers) {
     std::vector<ze::Handle> devices;
     const int status =
@@ -115,7 +117,7 @@ void AskLevelZero(RuntimeSession& session) {
           return session.Call(ze::kDeviceGet, driver, count, out);
         });
     session.SucceededOrReport(ze::kDeviceGet.name, status);
-    for (ze::Handle device : devices) AskDevice(session, device);
+    for (ze::Handle device : devices) AskDevice(session, device, index++);
   }
   session.ReportAnswered();
 }

@@ -1,6 +1,6 @@
 // GPUs on the PCI bus, named from their ids. This works with no driver at all,
-// but its targets are inferred. It reads only attributes that the kernel serves
-// from memory, since others wake a sleeping GPU.
+// but its targets are inferred. Of a sleeping GPU it reads only attributes that
+// the kernel serves from memory, since others would wake it.
 
 #include <algorithm>
 
@@ -68,6 +68,26 @@ class PciFunction {
     return std::nullopt;
   }
 
+  // Many cards have a sensor's file and refuse to read it, which is no fault.
+  std::optional<uint64_t> Sensor(std::string_view name,
+                                 uint64_t divisor = 1) const {
+    const auto value =
+        ParseNumber(files_.Read(Cat(folder_, "/", name)).value_or(""));
+    return value ? std::optional(*value / divisor) : std::nullopt;
+  }
+
+  bool IsAsleep() const {
+    return Trim(files_.Read(folder_ + "/power/runtime_status").value_or("")) ==
+           "suspended";
+  }
+
+  // The folder of its sensors, with a slash at the end.
+  std::string Monitor() const {
+    const auto names = files_.List(folder_ + "/hwmon");
+    return Cat("hwmon/",
+               names.ok() && !names->empty() ? names->front() : "hwmon0", "/");
+  }
+
  private:
   void Note(const char* entry, const absl::Status& status) const {
     ReportUnreadable(folder_ + entry, status, code::kPropertyUnreadable,
@@ -107,8 +127,23 @@ std::optional<std::string_view> DiscoveredProcessor(
   return std::nullopt;
 }
 
+void ReadAmdSensors(const PciFunction& function, bool readings, Facts& facts) {
+  if (function.IsAsleep()) return;
+  const std::string monitor = function.Monitor();
+  facts.SetNumber("pci.power_limit_mw",
+                  function.Sensor(monitor + "power1_cap", 1000));
+  if (!readings) return;
+  facts.Set(fact::kUsedMemoryBytes, function.Sensor("mem_info_vram_used"));
+  facts.SetNumber("pci.gpu_use_percent", function.Sensor("gpu_busy_percent"));
+  // Of each pair, a card may have only one. The second wins.
+  for (const char* name : {"temp2_input", "temp1_input"})
+    facts.Set(fact::kTemperature, function.Sensor(monitor + name, 1000));
+  for (const char* name : {"power1_input", "power1_average"})
+    facts.SetNumber("pci.power_mw", function.Sensor(monitor + name, 1000));
+}
+
 void ReadFunction(PciFunction function, const std::string& address,
-                  ProbeResult& result) {
+                  const BackendOptions& options, ProbeResult& result) {
   const std::optional<uint64_t> vendor_id = function.Id("vendor", "PCI_ID=");
   const std::optional<Vendor> vendor = VendorOfPciId(vendor_id.value_or(0));
   if (!vendor) return;
@@ -137,6 +172,9 @@ void ReadFunction(PciFunction function, const std::string& address,
   if (vendor == Vendor::kAmd) {
     target = DiscoveredProcessor(function).value_or(target);
     facts.Set(fact::kMemoryBytes, function.Number("mem_info_vram_total"));
+    facts.Set(fact::kVramBytes, facts.Get(fact::kMemoryBytes));
+    facts.Set(fact::kGttBytes, function.Number("mem_info_gtt_total"));
+    if (options.all_facts) ReadAmdSensors(function, options.readings, facts);
     facts.SetText("pci.vbios_version", function.Text("vbios_version"));
     if (!target.empty()) {
       facts.Set(fact::kIntegrated, IsAmdApu(target, device_id.value_or(0)),
@@ -164,6 +202,8 @@ void ReadFunction(PciFunction function, const std::string& address,
   facts.Set(fact::kPciDeviceId, device_id);
   facts.Set(fact::kKernelDriver, function.Driver());
   facts.Set(fact::kNumaNode, function.Number("numa_node"));
+  if (const auto near = function.Text("local_cpulist"); near && !near->empty())
+    facts.Set(fact::kCpuAffinity, near);
   facts.SetNumber("pci.revision", function.Number("revision", 16));
   facts.SetNumber("pci.render_minor", function.RenderMinor());
   result.devices.push_back(std::move(gpu));
@@ -182,7 +222,7 @@ ProbeResult ReadPci(const Host& host, const BackendOptions& options) {
   for (const std::string& address : *addresses) {
     if (Contains(address, ":")) {
       ReadFunction({host.files(), Cat(folder, "/", address), result}, address,
-                   result);
+                   options, result);
     }
   }
   std::ranges::stable_sort(result.devices, {}, &Device::vendor);

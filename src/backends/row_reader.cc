@@ -65,6 +65,29 @@ void JoinCapability(RuntimeSession& session, const char* function,
               Cat(*major, ".", *minor, " is no compute capability")});
 }
 
+void AskAboutInstances(RuntimeSession& session, abi::Word device,
+                       Facts& facts) {
+  const std::vector<Question> questions =
+      WantedQuestions(session, abi::Scope::kInstance);
+  if (questions.empty() || facts.Get(fact::kMig) != true) return;
+  for (const Question& get : abi::InstanceQuestions(session.library())) {
+    if (session.Ask(get, device) != abi::kSuccess) continue;
+    Facts own;
+    AskForFacts(session, questions, abi::NumberIn(get.Result(session.buffer())),
+                own);
+    const std::string prefix =
+        abi::InstancePrefix(session.library(), *get.selector);
+    for (const auto& [name, fact] : own.all()) facts.Put(prefix + name, fact);
+  }
+}
+
+// A struct may hold a reading beside what does not change.
+void DropReadings(const Question& question, Facts& facts) {
+  for (const abi::Member& member : question.members()) {
+    if (member.changes) facts.all().erase(abi::FactOf(question, member));
+  }
+}
+
 }  // namespace
 
 std::vector<Question> WantedQuestions(const RuntimeSession& session,
@@ -72,8 +95,9 @@ std::vector<Question> WantedQuestions(const RuntimeSession& session,
   const Need least =
       session.options().all_facts ? Need::kOptional : Need::kIdentity;
   std::vector<Question> questions = abi::QuestionsOf(session.library(), scope);
-  std::erase_if(questions, [least](const Question& question) {
-    return question.need > least;
+  std::erase_if(questions, [&](const Question& question) {
+    return question.need > least ||
+           (question.changes() && !session.options().readings);
   });
   return questions;
 }
@@ -82,11 +106,12 @@ int AskAndReport(RuntimeSession& session, const Question& question,
                  abi::Word object) {
   const abi::Row& row = *question.row;
   const int status = session.Ask(question, object);
+  if (question.is_numbered()) return status;
   const bool may_be_lacking =
       status == session.library().refusals.not_supported
           ? row.need == Need::kOptional || row.form == abi::Form::kMode
           : status == RuntimeSession::kMissingSymbol &&
-                (row.has_fallback || question.need == Need::kOptional);
+                (row.has_fallback || row.need == Need::kOptional);
   if (question.need == Need::kTarget) {
     session.SucceededOrReport(row.name, status);
   } else if (!may_be_lacking) {
@@ -111,6 +136,7 @@ void AskForFacts(RuntimeSession& session, std::span<const Question> questions,
     if (status == abi::kSuccess) {
       AddFacts(question, question.Result(session.buffer()), facts,
                Cat(session.library().id, "."));
+      if (!session.options().readings) DropReadings(question, facts);
       if (question.row->has_fallback) ++i;
     } else if (status == session.library().refusals.not_supported &&
                question.value.form == abi::Form::kMode) {
@@ -136,6 +162,7 @@ void AskByRows(RuntimeSession& session) {
     if (const auto handle = AskNumber(session, Use::kHandle, index)) {
       AskForFacts(session, questions, *handle, gpu.facts);
       JoinCapability(session, questions.front().row->name, gpu.facts);
+      AskAboutInstances(session, *handle, gpu.facts);
     }
     session.Report(gpu);
   }

@@ -18,6 +18,7 @@ enum Field {
   kTrace,
   kHipApiVersion,
   kPackAgents,
+  kReadings,
   kFirstCandidate
 };
 
@@ -37,7 +38,7 @@ void RunBackend(const DynamicLoader& loader, std::string_view request,
       fields.at(kAllFacts) == "1", fields.at(kTrace) == "1",
       static_cast<HipApiVersion>(
           ParseNumber(fields.at(kHipApiVersion)).value_or(0)),
-      fields.at(kPackAgents) == "1"};
+      fields.at(kPackAgents) == "1", fields.at(kReadings) == "1"};
   const Backend& backend = *FindBackend(fields.at(kBackendName));
   std::vector<Finding> failures;
   for (const std::string_view candidate :
@@ -151,9 +152,12 @@ ProbeRequest NewRuntimeRequest(const Backend& backend,
                                const BackendOptions& options) {
   const std::string hip_api_version =
       Cat(static_cast<int>(options.hip_api_version));
-  Record fields = {backend.name, options.all_facts ? "1" : "0",
-                   options.trace ? "1" : "0", hip_api_version,
-                   options.pack_agents ? "1" : "0"};
+  Record fields = {backend.name,
+                   options.all_facts ? "1" : "0",
+                   options.trace ? "1" : "0",
+                   hip_api_version,
+                   options.pack_agents ? "1" : "0",
+                   options.readings ? "1" : "0"};
   fields.insert(fields.end(), candidates.begin(), candidates.end());
   return {RuntimeProbe(), EncodeRecord(fields)};
 }

@@ -28,10 +28,25 @@ int RuntimeSession::Leave(const char* function, int status) {
 }
 
 int RuntimeSession::Ask(const abi::Question& question, abi::Word object) {
+  abi::Word peer = 0;
+  if (question.row->Find(abi::Argument::Role::kPeer) != nullptr) {
+    const abi::Question get =
+        abi::QuestionOf(*library_.Find(abi::Row::Use::kHandle));
+    const int status = AskWithPeer(get, *question.selector, 0);
+    peer = abi::NumberIn(get.Result(buffer_));
+    if (status != abi::kSuccess || peer == object)
+      return library_.refusals.invalid_device;
+  }
+  return AskWithPeer(question, object, peer);
+}
+
+int RuntimeSession::AskWithPeer(const abi::Question& question, abi::Word object,
+                                abi::Word peer) {
   void* function = Enter(question.row->name);
   return Leave(question.row->name,
-               function == nullptr ? kMissingSymbol
-                                   : question.Ask(function, object, buffer_));
+               function == nullptr
+                   ? kMissingSymbol
+                   : question.Ask(function, object, buffer_, peer));
 }
 
 const char* RuntimeSession::TextOfStatus(int status) {

@@ -66,6 +66,8 @@ class RuntimeSession {
   void Trace(std::string_view step);
 
  private:
+  int AskWithPeer(const abi::Question& question, abi::Word object,
+                  abi::Word peer);
   void* Enter(const char* function);
   int Leave(const char* function, int status);
   const char* TextOfStatus(int status);

@@ -28,6 +28,9 @@ inline constexpr Key<std::string> kUid{"uid"};    // In OpenMP's sense.
 inline constexpr Key<std::string> kPciAddress{"pci_address"};
 inline constexpr Key<uint64_t> kPciDeviceId{"pci_device_id"};
 inline constexpr Key<uint64_t> kMemoryBytes{"memory_bytes"};
+// What one program can get: an instance's share under MIG, and on an integrated
+// GPU also what it may take of the system's memory.
+inline constexpr Key<uint64_t> kUsableMemoryBytes{"usable_memory_bytes"};
 // AMD's compute units, NVIDIA's multiprocessors, Intel's Xe cores.
 inline constexpr Key<uint64_t> kComputeUnits{"compute_units"};
 inline constexpr Key<uint64_t> kClockMhz{"clock_mhz"};
@@ -35,11 +38,17 @@ inline constexpr Key<uint64_t> kMemoryClockMhz{"memory_clock_mhz"};
 inline constexpr Key<uint64_t> kSharedMemoryBytes{"shared_memory_bytes"};
 inline constexpr Key<uint64_t> kWavefrontSize{"wavefront_size"};
 inline constexpr Key<uint64_t> kNumaNode{"numa_node"};
+// The processors that are nearest to it: "0-47,96-143".
+inline constexpr Key<std::string> kCpuAffinity{"cpu_affinity"};
 inline constexpr Key<uint64_t> kPartition{"partition"};  // From 0 on its card.
 inline constexpr Key<bool> kIntegrated{"integrated"};
 inline constexpr Key<bool> kSramecc{"sramecc"};
 inline constexpr Key<bool> kXnack{"xnack"};
 inline constexpr Key<bool> kMig{"mig"};
+
+// Readings, which differ from one moment to the next.
+inline constexpr Key<uint64_t> kUsedMemoryBytes{"used_memory_bytes"};
+inline constexpr Key<uint64_t> kTemperature{"temperature_c"};
 
 // Whether a compute runtime initialises it, and whether the environment lets a
 // program see it.
@@ -57,6 +66,9 @@ inline constexpr Key<uint64_t> kPciRenderMinor{"pci.render_minor"};
 inline constexpr Key<uint64_t> kPciRevision{"pci.revision"};
 inline constexpr Key<std::string> kPciChip{"pci.chip"};
 inline constexpr Key<std::string> kVbiosVersion{"pci.vbios_version"};
+// An AMD GPU's own memory, and how much of the system's it may map.
+inline constexpr Key<uint64_t> kVramBytes{"pci.vram_bytes"};
+inline constexpr Key<uint64_t> kGttBytes{"pci.gtt_bytes"};
 inline constexpr Key<uint64_t> kKfdFirmware{"kfd.fw_version"};
 // An agent's place in ROCr's list, and its node there.
 inline constexpr Key<uint64_t> kHsaIndex{"hsa.index"};

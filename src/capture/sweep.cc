@@ -8,6 +8,7 @@
 #include "src/base/text.h"
 #include "src/capture/file_recorder.h"
 #include "src/capture/libraries/sweep_libraries.h"
+#include "src/capture/readings.h"
 #include "src/capture/sweep_files.h"
 #include "src/host/errors.h"
 
@@ -65,9 +66,8 @@ bool HsaFailedToStart(const Snapshot& snapshot) {
          start->second.status != abi::kSuccess;
 }
 
-}  // namespace
-
-Snapshot Sweep(const Host& host, std::chrono::milliseconds timeout) {
+Snapshot RecordMachine(const Host& host, std::chrono::milliseconds timeout,
+                       bool readings) {
   Provenance provenance = host.provenance();
   Snapshot snapshot{.modelled = provenance.modelled,
                     .partial = provenance.partial,
@@ -75,7 +75,7 @@ Snapshot Sweep(const Host& host, std::chrono::milliseconds timeout) {
                     .gaps = std::move(provenance.gaps)};
   SweepEnvironment(host.environment(), snapshot);
   // Files come first, since starting a runtime wakes GPUs and creates nodes.
-  if (snapshot.os != "windows") SweepFiles(host.files(), snapshot);
+  if (snapshot.os != "windows") SweepFiles(host.files(), snapshot, readings);
   SweepLibraries(host, timeout, snapshot);
 
   constexpr char kKfdNode[] = "/dev/kfd";
@@ -87,7 +87,19 @@ Snapshot Sweep(const Host& host, std::chrono::milliseconds timeout) {
       if (!IsNotRecorded(opened)) node->open_error = OsErrorName(opened);
     }
   }
+  if (!readings) DropReadings(snapshot);
   return snapshot;
+}
+
+}  // namespace
+
+Snapshot Sweep(const Host& host, std::chrono::milliseconds timeout) {
+  return RecordMachine(host, timeout, /*readings=*/false);
+}
+
+Snapshot SweepWithReadings(const Host& host,
+                           std::chrono::milliseconds timeout) {
+  return RecordMachine(host, timeout, /*readings=*/true);
 }
 
 std::span<const Probe> CaptureProbes() { return {&kSweepProbe, 1}; }

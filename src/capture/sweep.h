@@ -16,6 +16,9 @@ namespace gputwin {
 // after `timeout` is recorded as that. The result is not redacted.
 Snapshot Sweep(const Host& host, std::chrono::milliseconds timeout);
 
+// The same with the readings, which differ from one moment to the next.
+Snapshot SweepWithReadings(const Host& host, std::chrono::milliseconds timeout);
+
 // The probes that Sweep runs.
 std::span<const Probe> CaptureProbes();
 

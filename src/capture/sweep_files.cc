@@ -7,6 +7,7 @@
 #include "src/base/text.h"
 #include "src/capture/file_recorder.h"
 #include "src/capture/places.h"
+#include "src/capture/readings.h"
 #include "src/host/errors.h"
 #include "src/host/gpu_words.h"
 #include "src/host/resolve_path.h"
@@ -17,12 +18,21 @@ namespace {
 // The kernel answers these from its memory. Never list a device's folder and
 // read what is there: psp_vbflash starts a firmware update, and many others
 // wake a sleeping GPU.
-constexpr std::string_view kPciAttributes[] = {
-    "vendor",           "device",          "class",
-    "revision",         "uevent",          "subsystem_vendor",
-    "subsystem_device", "numa_node",       "resource",
-    "boot_vga",         "driver_override", "mem_info_vram_total",
-    "vbios_version"};
+constexpr std::string_view kPciAttributes[] = {"vendor",
+                                               "device",
+                                               "class",
+                                               "revision",
+                                               "uevent",
+                                               "subsystem_vendor",
+                                               "subsystem_device",
+                                               "numa_node",
+                                               "resource",
+                                               "boot_vga",
+                                               "driver_override",
+                                               "mem_info_vram_total",
+                                               "vbios_version",
+                                               "mem_info_gtt_total",
+                                               "local_cpulist"};
 constexpr std::string_view kPciAttributesWhileAwake[] = {
     "current_compute_partition", "product_name", "unique_id"};
 constexpr std::string_view kPciLinks[] = {"driver", "iommu_group", "physfn"};
@@ -74,8 +84,11 @@ bool IsDrmNode(std::string_view name) {
 
 class Sweeper {
  public:
-  Sweeper(const FileSystem& files, Snapshot& snapshot)
-      : files_(files), snapshot_(snapshot), record_(files, snapshot.files) {}
+  Sweeper(const FileSystem& files, Snapshot& snapshot, bool readings)
+      : files_(files),
+        snapshot_(snapshot),
+        record_(files, snapshot.files),
+        readings_(readings) {}
 
   void Sweep() {
     RecordKfd();
@@ -143,7 +156,10 @@ class Sweeper {
       RecordFiles(device, kPciAttributes);
       for (const std::string_view link : kPciLinks)
         record_.Link(Cat(device, "/", link));
-      if (IsAwake(address)) RecordFiles(device, kPciAttributesWhileAwake);
+      if (IsAwake(address)) {
+        RecordFiles(device, kPciAttributesWhileAwake);
+        RecordSensors(device);
+      }
       for (const std::string& name : record_.Folder(device + "/drm")) {
         record_.Presence(Cat(device, "/drm/", name));
         if (IsDrmNode(name)) nodes_.insert("/dev/dri/" + name);
@@ -153,6 +169,16 @@ class Sweeper {
         RecordFiles(Cat(device, "/ip_discovery/die/0/", graphics, "/0"),
                     kVersion);
       }
+    }
+  }
+
+  void RecordSensors(const std::string& device) {
+    if (readings_) RecordFiles(device, kPciReadings);
+    for (const std::string& name : record_.Folder(device + "/hwmon")) {
+      const std::string monitor = Cat(device, "/hwmon/", name);
+      record_.Presence(monitor);
+      record_.File(monitor + "/power1_cap");
+      if (readings_) RecordFiles(monitor, kMonitorReadings);
     }
   }
 
@@ -274,6 +300,7 @@ class Sweeper {
   const FileSystem& files_;
   Snapshot& snapshot_;
   FileRecorder record_;
+  bool readings_;
   std::set<std::string> nodes_ = {"/dev/kfd", "/dev/dxg", "/dev/nvidiactl",
                                   "/dev/nvidia-uvm"};
 };
@@ -295,13 +322,13 @@ void Sweeper::RecordTargetList(const std::string& path) {
 
 }  // namespace
 
-void SweepFiles(const FileSystem& files, Snapshot& snapshot) {
+void SweepFiles(const FileSystem& files, Snapshot& snapshot, bool readings) {
   // The number rises when a GPU comes or goes, which renumbers the nodes.
   const std::string generation = Cat(kKfdLink, "/topology/generation_id");
   for (int tries = 0; tries < 3; ++tries) {
     const absl::StatusOr<std::string> before = files.Read(generation);
     snapshot.files.clear();
-    Sweeper(files, snapshot).Sweep();
+    Sweeper(files, snapshot, readings).Sweep();
     if (files.Read(generation) == before) break;
   }
 }

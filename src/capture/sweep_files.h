@@ -10,7 +10,8 @@ namespace gputwin {
 // in docs/capture-format.md. It reads a device's attributes from a fixed list,
 // wakes no GPU and opens no device node. The snapshot's user and environment,
 // if it has them, choose some of the files.
-void SweepFiles(const FileSystem& files, Snapshot& snapshot);
+void SweepFiles(const FileSystem& files, Snapshot& snapshot,
+                bool readings = false);
 
 }  // namespace gputwin
 

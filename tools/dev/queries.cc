@@ -22,12 +22,12 @@ that `--fault` can name. A row's key is the name of its answer in a capture. Its
 
 std::string_view ScopeName(Scope scope) {
   constexpr std::string_view kNames[] = {"the library", "a device", "an ISA",
-                                         "a pool"};
+                                         "a pool", "a MIG instance"};
   return kNames[static_cast<size_t>(scope)];
 }
 
 std::string_view RedactionOf(const abi::Row& row) {
-  if (row.changes) return "not captured";
+  if (row.changes) return "captured only with `--readings`";
   if (row.privacy.kind == abi::Privacy::kUuid) return "UUIDs are replaced";
   return row.privacy.kind == abi::Privacy::kSerial ? "replaced" : "";
 }
@@ -43,6 +43,8 @@ std::string FactsOf(const abi::VendorLibrary& library,
   std::vector<std::string> names;
   for (const abi::Member& member : question.members()) {
     std::string name = abi::FactOf(question, member, 0, prefix);
+    if (scope == Scope::kInstance)
+      name.insert(0, abi::InstancePrefix(library, 0));
     if (name.starts_with("capability.")) name = fact::kTarget.name;
     name = Cat("`", name, "`");
     if (!member.hidden && name != "``" && std::ranges::count(names, name) == 0)
@@ -62,6 +64,8 @@ void PrintLibrary(const abi::VendorLibrary& library) {
   for (const abi::Row& row : library.rows) {
     if (row.use == Use::kStatusText || row.use == Use::kStatusName) {
       print(Cat(row.name, ":N"), row, "the status N", "");
+    } else if (row.use == Use::kInstance) {
+      print(Cat(row.name, ":N"), row, "a device's MIG instance N", "");
     } else if (row.use != Use::kQuery) {
       print(row.name, row,
             row.call == nullptr ? "a list" : ScopeName(row.scope), "");
@@ -71,10 +75,14 @@ void PrintLibrary(const abi::VendorLibrary& library) {
             Cat("a device; N from ", first, " to ", last), "");
     }
   }
-  for (const Scope scope :
-       {Scope::kLibrary, Scope::kDevice, Scope::kIsa, Scope::kPool}) {
+  for (const Scope scope : {Scope::kLibrary, Scope::kDevice, Scope::kIsa,
+                            Scope::kPool, Scope::kInstance}) {
     for (const abi::Question& question : abi::QuestionsOf(library, scope)) {
-      const std::string facts = FactsOf(library, question);
+      // A series is listed by one of its numbers.
+      if (question.is_numbered() && question.selector != 1) continue;
+      const std::string facts = question.is_numbered()
+                                    ? "the GPU's links"
+                                    : FactsOf(library, question);
       if (!facts.empty() || question.row->captured_attributes.empty())
         print(question.Key(), *question.row, ScopeName(scope), facts);
     }

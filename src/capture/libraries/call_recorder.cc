@@ -39,15 +39,34 @@ void CallRecorder::RecordAll(int device,
                              std::span<const abi::Question> questions,
                              abi::Need need, abi::Word object, size_t part) {
   for (const abi::Question& question : questions) {
-    if (question.need != need || question.row->changes) continue;
+    if (question.need != need) continue;
+    abi::Word peer = 0;
+    if (question.row->Find(abi::Argument::Role::kPeer) != nullptr) {
+      const auto other = handles_.find(*question.selector);
+      if (other == handles_.end() || other->first == device) continue;
+      peer = other->second;
+    }
     const char* function = question.row->name;
     Record(device, function, question.Key(part), [&] {
       const int status =
-          question.Ask(loaded_.Symbol(function), object, buffer_);
+          question.Ask(loaded_.Symbol(function), object, buffer_, peer);
       return status == abi::kSuccess
                  ? AnswerOf(question, question.Result(buffer_))
                  : Answer::Status(status);
     });
+  }
+}
+
+void CallRecorder::RecordInstances(int device, abi::Word handle) {
+  for (const abi::Question& get : abi::InstanceQuestions(library_)) {
+    const char* function = get.row->name;
+    const auto ask = [&] {
+      return Answer::Status(get.Ask(loaded_.Symbol(function), handle, buffer_));
+    };
+    if (!Record(device, function, get.Key(), ask)) continue;
+    const abi::Word instance = abi::NumberIn(get.Result(buffer_));
+    RecordAll(device, abi::QuestionsOf(library_, abi::Scope::kInstance),
+              abi::Need::kOptional, instance, *get.selector);
   }
 }
 
@@ -78,7 +97,9 @@ int CallRecorder::Count() {
 
 std::optional<abi::Word> CallRecorder::Handle(int index) {
   const abi::Row& row = *library_.Find(Use::kHandle);
-  return RecordStatus(index, row, row.name);
+  const std::optional<abi::Word> handle = RecordStatus(index, row, row.name);
+  if (handle) handles_[index] = *handle;
+  return handle;
 }
 
 int CallRecorder::SetCount(int64_t count) {

@@ -4,6 +4,7 @@
 #define GPUTWIN_SRC_CAPTURE_LIBRARIES_CALL_RECORDER_H_
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <set>
 #include <span>
@@ -69,6 +70,9 @@ class CallRecorder {
   void RecordAll(int device, std::span<const abi::Question> questions,
                  abi::Need need, abi::Word object = 0, size_t part = 0);
 
+  // Records every row about each of a device's instances.
+  void RecordInstances(int device, abi::Word handle);
+
   // Each of these calls the library's row of that use, and records its status.
   bool Start();
   // Also states the count. Gives 0 after a failure.
@@ -95,6 +99,7 @@ class CallRecorder {
   ProbeOutput& output_;
   abi::OutBuffer buffer_;
   std::set<int> failures_;
+  std::map<int, abi::Word> handles_;  // Those that Handle has given.
 };
 
 }  // namespace gputwin

@@ -1,6 +1,7 @@
 #include "src/capture/libraries/from_facts.h"
 
 #include "src/abi/forms.h"
+#include "src/abi/nvml.h"
 #include "src/abi/parts.h"
 #include "src/base/text.h"
 #include "src/snapshot/answers.h"
@@ -8,17 +9,39 @@
 namespace gputwin {
 namespace {
 
+// `start` precedes the name of each fact, and `part` is an instance's number.
 void AddAnswers(const abi::VendorLibrary& library,
                 std::span<const abi::Question> questions, const Facts& facts,
-                Answers& answers) {
-  const auto find = [&facts](const std::string& name) {
-    const Fact* fact = facts.Find(name);
+                Answers& answers, const std::string& start = "",
+                size_t part = 0) {
+  const auto find = [&](const std::string& name) {
+    const Fact* fact = facts.Find(start.empty() ? name : start + name);
     return fact == nullptr ? nullptr : &fact->value;
   };
   const std::string prefix = Cat(library.id, ".");
+  const Fact::Value refused = std::string(kNotSupportedValue);
   for (const abi::Question& question : questions) {
-    if (const auto result = abi::WriteResult(question, prefix, find))
-      answers[question.Key()] = AnswerOf(question, *result);
+    const Fact::Value* first =
+        find(abi::FactOf(question, question.members().front(), 0, prefix));
+    if (first == nullptr) continue;
+    if (*first == refused) {
+      answers[question.Key(part)] =
+          Answer::Status(library.refusals.not_supported);
+    } else if (const auto result = abi::WriteResult(question, prefix, find)) {
+      answers[question.Key(part)] = AnswerOf(question, *result);
+    }
+  }
+}
+
+void AddInstances(const abi::VendorLibrary& library, const Facts& gpu,
+                  Answers& answers) {
+  if (gpu.Get(fact::kMig) != true) return;
+  for (const abi::Question& get : abi::InstanceQuestions(library)) {
+    Answers own;
+    AddAnswers(library, abi::QuestionsOf(library, abi::Scope::kInstance), gpu,
+               own, abi::InstancePrefix(library, *get.selector), *get.selector);
+    if (!own.empty()) own[get.Key()] = Answer::Status(abi::kSuccess);
+    for (auto& [key, answer] : own) answers[key] = std::move(answer);
   }
 }
 
@@ -33,8 +56,35 @@ void ListFromFacts(const abi::VendorLibrary& library, const Facts& system,
              listing.answers);
   const std::vector<abi::Question> questions =
       abi::QuestionsOf(library, abi::Scope::kDevice);
-  for (const Facts& gpu : gpus)
+  for (const Facts& gpu : gpus) {
     AddAnswers(library, questions, gpu, listing.devices.emplace_back());
+    AddInstances(library, gpu, listing.devices.back());
+  }
+}
+
+void AnswerFromFacts(const abi::VendorLibrary& library, const Facts& gpu,
+                     Answers& answers) {
+  AddAnswers(library, abi::QuestionsOf(library, abi::Scope::kDevice), gpu,
+             answers);
+  AddInstances(library, gpu, answers);
+}
+
+void AddInstance(Facts& gpu, size_t number, const Facts& instance) {
+  const std::string prefix = abi::InstancePrefix(abi::nvml::kLibrary, number);
+  for (const auto& [name, fact] : instance.all()) gpu.Put(prefix + name, fact);
+}
+
+void SetNvlinks(Facts& gpu, uint64_t first, uint64_t count,
+                std::string_view end_type, const std::string& end) {
+  for (uint64_t link = first;
+       link < abi::nvml::kMaxLinks && link - first < count; ++link) {
+    gpu.Put(Cat(fact::kNvlinkActive.name, ".", link), {true});
+    if (!end_type.empty()) {
+      gpu.SetText(Cat(fact::kNvlinkEndType.name, ".", link),
+                  std::string(end_type));
+    }
+    if (!end.empty()) gpu.SetText(Cat(fact::kNvlinkEnd.name, ".", link), end);
+  }
 }
 
 void SetPciAddress(Facts& facts, const PciAddress& address) {

@@ -14,10 +14,26 @@
 
 namespace gputwin {
 
+// As the value of any fact, this stands for a query that the GPU refuses.
+inline constexpr char kNotSupportedValue[] = "N/A";
+
 // Adds the answers of a library that has started and lists these GPUs: one for
 // each query whose fact is known.
 void ListFromFacts(const abi::VendorLibrary& library, const Facts& system,
                    std::span<const Facts> gpus, Listing& listing);
+
+// Sets the answers about one GPU for which a fact is known, and keeps the rest.
+void AnswerFromFacts(const abi::VendorLibrary& library, const Facts& gpu,
+                     Answers& answers);
+
+// Adds the facts of a MIG instance to those of its GPU.
+void AddInstance(Facts& gpu, size_t number, const Facts& instance);
+
+// Describes `count` active NVLinks from the number `first` on. `end_type` is
+// one of nvml::kLinkEndWords, and `end` a PCI address; each is empty if
+// unknown.
+void SetNvlinks(Facts& gpu, uint64_t first, uint64_t count,
+                std::string_view end_type = "", const std::string& end = "");
 
 // These also set the parts in which some libraries give a fact.
 void SetPciAddress(Facts& facts, const PciAddress& address);

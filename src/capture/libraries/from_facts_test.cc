@@ -25,13 +25,14 @@ using abi::Question;
 using abi::Scope;
 
 constexpr Scope kScopes[] = {Scope::kLibrary, Scope::kDevice, Scope::kIsa,
-                             Scope::kPool};
+                             Scope::kPool, Scope::kInstance};
 
 // A value of that form which no built-in machine has.
 Fact::Value SampleOf(Form form, uint64_t number) {
   if (form == Form::kFlag || form == Form::kMode) return true;
   if (form == Form::kSigned) return uint64_t{7};
   if (form < Form::kText) return number % 200 + 2;
+  if (form == Form::kBitList) return Cat("0,", number % 200 + 2);
   if (form == Form::kText) return Cat("sample ", number);
   if (form == Form::kAmdUuid) return "GPU-0123456789abcdef";
   const std::string uuid = "01234567-89ab-cdef-0123-456789abcdef";
@@ -45,8 +46,12 @@ class RowsTest : public testing::TestWithParam<const abi::VendorLibrary*> {
  protected:
   RowsTest() {
     for (const Scope scope : kScopes) {
-      for (const Question& question : abi::QuestionsOf(library_, scope))
-        questions_.push_back(question);
+      for (const Question& question : abi::QuestionsOf(library_, scope)) {
+        // Of a series, the first is enough. The GPU's only peer has that
+        // number.
+        if (!question.is_numbered() || question.selector == 0)
+          questions_.push_back(question);
+      }
     }
     for (const Question& question : questions_) AddSamples(question);
     device_facts_.SetNumber("hsa.device", 1);
@@ -62,6 +67,11 @@ class RowsTest : public testing::TestWithParam<const abi::VendorLibrary*> {
       (of_library ? listing.answers : listing.devices.back())[question.Key()] =
           answer != nullptr ? *answer : WriteOther(question);
     }
+    if (const auto instances = abi::InstanceQuestions(library_);
+        !instances.empty()) {
+      listing.devices.back()[instances[0].Key()] =
+          Answer::Status(abi::kSuccess);
+    }
   }
 
   std::string PrefixOf(const Question& question) const {
@@ -71,6 +81,7 @@ class RowsTest : public testing::TestWithParam<const abi::VendorLibrary*> {
                                                     : ".");
   }
   Facts& FactsFor(const Question& question) {
+    if (question.row->scope == Scope::kInstance) return instance_facts_;
     return question.row->scope == Scope::kLibrary ? system_facts_
                                                   : device_facts_;
   }
@@ -99,8 +110,10 @@ class RowsTest : public testing::TestWithParam<const abi::VendorLibrary*> {
         const Form form = !is_uuid                          ? member.form
                           : library_.vendor == Vendor::kAmd ? Form::kAmdUuid
                                                             : Form::kNvidiaUuid;
-        if (!name.empty() && facts.Find(name) == nullptr)
-          facts.Put(name, {SampleOf(form, seed + member.offset + i)});
+        if (name.empty() || facts.Find(name) != nullptr) continue;
+        facts.Put(name, {form == Form::kWord
+                             ? std::string(member.words.back())
+                             : SampleOf(form, seed + member.offset + i)});
       }
     }
   }
@@ -117,8 +130,8 @@ class RowsTest : public testing::TestWithParam<const abi::VendorLibrary*> {
   }
 
   static Snapshot ThroughACapture(const Snapshot& machine) {
-    return ParseCapture(
-               WriteCapture(Sweep(SimulatedHost(machine), kDefaultTimeout)))
+    return ParseCapture(WriteCapture(SweepWithReadings(SimulatedHost(machine),
+                                                       kDefaultTimeout)))
         .value();
   }
 
@@ -143,38 +156,43 @@ class RowsTest : public testing::TestWithParam<const abi::VendorLibrary*> {
     const abi::Argument* handle =
         question.row->Find(abi::Argument::Role::kHandle);
     const bool is_index = handle != nullptr && handle->size == sizeof(int);
+    const abi::Word part = question.row->scope == Scope::kInstance ? 1 : 0;
     return question.Ask(loaded->Symbol(question.row->name),
-                        is_index ? device_ : fake::HandleOf(device_), buffer_);
+                        is_index ? device_ : fake::HandleOf(device_, part),
+                        buffer_, fake::HandleOf(0));
   }
 
   const abi::VendorLibrary& library_ = *GetParam();
-  Snapshot machine_ =
-      MachineBuilder().AddGpu("mi210").AddGpu("h100").AddGpu("b580").Build();
+  Snapshot machine_ = MachineBuilder()
+                          .AddGpu("mi210")
+                          .AddGpu("h100", {.count = 2})
+                          .AddGpu("b580")
+                          .Build();
   size_t device_ = 0;
   std::vector<Question> questions_;
   Facts system_facts_;
   Facts device_facts_;
+  Facts instance_facts_;
   abi::OutBuffer buffer_;
 };
 
-TEST_P(RowsTest, EveryAnswerIsCapturedUnlessItChanges) {
+TEST_P(RowsTest, EveryAnswerIsCapturedAndAReadingOnlyOnRequest) {
   const Snapshot captured = ThroughACapture(machine_);
+  const Snapshot without = Sweep(SimulatedHost(machine_), kDefaultTimeout);
   ASSERT_FALSE(questions_.empty());
   for (const Question& question : questions_) {
-    const Answer* answer = AnswerIn(captured, question);
-    ASSERT_EQ(answer == nullptr, question.row->changes) << question.Key();
-    EXPECT_TRUE(answer == nullptr || *answer == *AnswerIn(machine_, question))
-        << question.Key();
+    SCOPED_TRACE(question.Key());
+    ASSERT_NE(AnswerIn(captured, question), nullptr);
+    EXPECT_EQ(*AnswerIn(captured, question), *AnswerIn(machine_, question));
+    EXPECT_EQ(AnswerIn(without, question) == nullptr, question.changes());
   }
 }
 
 TEST_P(RowsTest, EveryFactComesBackFromTheFake) {
-  const SimulatedHost original(machine_);
   const SimulatedHost replay(ThroughACapture(machine_));
   for (const Question& question : questions_) {
     SCOPED_TRACE(question.Key());
-    ASSERT_EQ(Ask(question.row->changes ? original : replay, question),
-              abi::kSuccess);
+    ASSERT_EQ(Ask(replay, question), abi::kSuccess);
     std::map<std::string, Fact::Value> read;
     std::map<std::string, Fact::Value> expected;
     abi::ReadResult(question, question.Result(buffer_), PrefixOf(question),
@@ -189,23 +207,27 @@ TEST_P(RowsTest, EveryFactComesBackFromTheFake) {
 
 TEST_P(RowsTest, BackendGivesEveryFactThatItNeeds) {
   const ProbeResult result =
-      Detect(SimulatedHost(machine_), {.source = FindBackend(library_.id),
-                                       .backend = {.all_facts = true}})
+      Detect(SimulatedHost(machine_),
+             {.source = FindBackend(library_.id),
+              .backend = {.all_facts = true, .readings = true}})
           .sources.front();
   for (const Question& question : questions_) {
     if (question.need == abi::Need::kNever) continue;
     const Facts& facts = question.row->scope == Scope::kLibrary
                              ? result.system
-                             : result.devices.at(0).facts;
+                             : result.devices.back().facts;
     for (const std::string& name : ShownFacts(question)) {
       if (name == fact::kCapabilityMajor.name ||
           name == fact::kCapabilityMinor.name) {
         EXPECT_EQ(facts.Get(fact::kTarget), "sm_77");
         continue;
       }
-      ASSERT_NE(facts.Find(name), nullptr) << name;
-      EXPECT_EQ(facts.Find(name)->value, FactsFor(question).Find(name)->value)
-          << name;
+      const Fact* given =
+          facts.Find(question.row->scope == Scope::kInstance
+                         ? abi::InstancePrefix(library_, 0) + name
+                         : name);
+      ASSERT_NE(given, nullptr) << name;
+      EXPECT_EQ(given->value, FactsFor(question).Find(name)->value) << name;
     }
   }
 }

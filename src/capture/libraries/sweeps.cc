@@ -12,6 +12,9 @@ void SweepByRows(CallRecorder& recorder) {
   for (int i = 0; i < std::ssize(handles); ++i) handles[i] = recorder.Handle(i);
   SweepDevices(recorder, handles);
   SweepLibraryRows(recorder, /*started=*/true);
+  for (int i = 0; i < std::ssize(handles); ++i) {
+    if (handles[i]) recorder.RecordInstances(i, *handles[i]);
+  }
 }
 
 }  // namespace
