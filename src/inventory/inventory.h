@@ -67,6 +67,10 @@ Inventory Detect(const Host& host, const DetectOptions& options = {});
 Inventory Survey(const Host& host,
                  std::chrono::milliseconds timeout = kDefaultTimeout);
 
+// The same with the readings, such as each GPU's temperature.
+Inventory SurveyWithReadings(
+    const Host& host, std::chrono::milliseconds timeout = kDefaultTimeout);
+
 // Merges what Detect has heard, the PCI bus included, without asking again. The
 // result is like Survey's, but for the facts and backends that Detect passed
 // over.

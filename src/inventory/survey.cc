@@ -5,7 +5,9 @@
 #include "src/inventory/backend_scheduler.h"
 #include "src/inventory/inventory.h"
 #include "src/inventory/merge.h"
+#include "src/inventory/nvidia_links.h"
 #include "src/inventory/platform.h"
+#include "src/inventory/usable_memory.h"
 #include "src/inventory/visible_gpus.h"
 #include "src/target/pci_ids.h"
 
@@ -95,29 +97,10 @@ void NameProducts(std::vector<Device>& devices) {
   }
 }
 
-}  // namespace
-
-Inventory Consolidate(const Host& host, Inventory detected) {
-  Inventory inventory = std::move(detected);
-  inventory.devices.clear();
-  for (const ProbeResult& source : inventory.sources)
-    MergeInto(inventory.devices, source, inventory.findings);
-  for (const Backend& backend : Backends()) {
-    if (backend.library == nullptr || IsManagementLibrary(backend.name))
-      continue;
-    if (const ProbeResult* source = inventory.Source(backend.name))
-      MarkUsable(*source, inventory.devices);
-  }
-  NameProducts(inventory.devices);
-  AssignUids(inventory.devices);
-  inventory.platform = ReadPlatform(host, inventory.findings);
-  inventory.variables = GpuVariables(host.environment());
-  CorrectBases(inventory);
-  return inventory;
-}
-
-Inventory Survey(const Host& host, std::chrono::milliseconds timeout) {
-  BackendScheduler scheduler(host, {.all_facts = true}, timeout);
+Inventory AskEveryBackend(const Host& host, std::chrono::milliseconds timeout,
+                          bool readings) {
+  BackendScheduler scheduler(host, {.all_facts = true, .readings = readings},
+                             timeout);
   std::vector<Chain> chains;
   for (const Backend& backend : Backends()) {
     chains.push_back(
@@ -150,6 +133,38 @@ Inventory Survey(const Host& host, std::chrono::milliseconds timeout) {
 
   CorrectBases(inventory);
   return inventory;
+}
+
+}  // namespace
+
+Inventory Consolidate(const Host& host, Inventory detected) {
+  Inventory inventory = std::move(detected);
+  inventory.devices.clear();
+  for (const ProbeResult& source : inventory.sources)
+    MergeInto(inventory.devices, source, inventory.findings);
+  for (const Backend& backend : Backends()) {
+    if (backend.library == nullptr || IsManagementLibrary(backend.name))
+      continue;
+    if (const ProbeResult* source = inventory.Source(backend.name))
+      MarkUsable(*source, inventory.devices);
+  }
+  NameProducts(inventory.devices);
+  LinkNvidiaGpus(inventory.devices);
+  for (Device& device : inventory.devices) SetUsableMemory(device);
+  AssignUids(inventory.devices);
+  inventory.platform = ReadPlatform(host, inventory.findings);
+  inventory.variables = GpuVariables(host.environment());
+  CorrectBases(inventory);
+  return inventory;
+}
+
+Inventory Survey(const Host& host, std::chrono::milliseconds timeout) {
+  return AskEveryBackend(host, timeout, /*readings=*/false);
+}
+
+Inventory SurveyWithReadings(const Host& host,
+                             std::chrono::milliseconds timeout) {
+  return AskEveryBackend(host, timeout, /*readings=*/true);
 }
 
 std::string_view StateOf(const Device& device) {

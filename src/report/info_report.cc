@@ -4,8 +4,11 @@
 #include <map>
 #include <tuple>
 
+#include "src/abi/parts.h"
+#include "src/base/number_list.h"
 #include "src/base/printable.h"
 #include "src/base/text.h"
+#include "src/inventory/usable_memory.h"
 #include "src/report/table.h"
 
 namespace gputwin {
@@ -32,10 +35,15 @@ class RowMaker {
     std::string target = Cell(facts, fact::kTarget.name);
     if (const auto seen_as = facts.Get(fact::kVisibleTarget))
       Append(target, " as ", *seen_as);
-    // The whole GPU's memory, as nvidia-smi gives it.
-    const std::string_view memory = facts.Get(fact::kNvmlMemoryBytes)
-                                        ? fact::kNvmlMemoryBytes.name
-                                        : fact::kMemoryBytes.name;
+    // A card that a program has to itself is shown as nvidia-smi shows it.
+    const bool is_whole =
+        facts.Get(fact::kMig) != true && facts.Get(fact::kIntegrated) != true;
+    std::string_view memory = fact::kMemoryBytes.name;
+    if (!is_whole && facts.Get(fact::kUsableMemoryBytes)) {
+      memory = fact::kUsableMemoryBytes.name;
+    } else if (facts.Get(fact::kNvmlMemoryBytes)) {
+      memory = fact::kNvmlMemoryBytes.name;
+    }
     return {Cat(index),
             product,
             target,
@@ -86,18 +94,25 @@ std::string FactSection(std::string_view title, const Facts& facts,
              table.Render(colour, "  "));
 }
 
-// {1, 2, 3, 7} gives "1-3, 7".
-std::string Ranges(std::vector<uint64_t> numbers) {
-  std::ranges::sort(numbers);
-  numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
-  std::vector<std::string> ranges;
-  for (size_t first = 0, last = 0; first < numbers.size(); first = ++last) {
-    while (last + 1 < numbers.size() && numbers[last + 1] == numbers[last] + 1)
-      ++last;
-    ranges.push_back(first == last ? Cat(numbers[first])
-                                   : Cat(numbers[first], "-", numbers[last]));
+// Explains a figure for memory that is not the card's own.
+std::string MemoryNote(size_t index, const Device& device) {
+  const Facts& facts = device.facts;
+  std::vector<std::string> instances;
+  for (const Facts& instance : InstancesOf(device)) {
+    const std::optional<uint64_t> mib = instance.Get(fact::kInstanceMemoryMib);
+    instances.push_back(mib ? Size(*mib << 20) : "?");
   }
-  return Join(ranges, ", ");
+  if (!instances.empty()) {
+    return Cat("GPU ", index, " is cut into MIG instances (",
+               Join(instances, ", "), "), and a program gets one of them.\n");
+  }
+  const std::optional<uint64_t> own = facts.Get(fact::kVramBytes);
+  if (facts.Get(fact::kIntegrated) != true || !own ||
+      facts.Get(fact::kUsableMemoryBytes) <= own) {
+    return "";
+  }
+  return Cat("GPU ", index, " has ", Size(*own),
+             " of its own, and its programs use the system's memory.\n");
 }
 
 }  // namespace
@@ -112,6 +127,8 @@ std::string DeviceTable(const Inventory& inventory, bool colour) {
                  StyleOfState(StateOf(inventory.devices[i])));
   }
   std::string text = table.Render(colour);
+  for (size_t i = 0; i < inventory.devices.size(); ++i)
+    text += MemoryNote(i, inventory.devices[i]);
   if (maker.any_inferred()) text += "* inferred, not read from a driver\n";
   if (inventory.provenance.modelled)
     text += "This machine is modelled, not recorded.\n";
@@ -136,15 +153,19 @@ std::string AllFacts(const Inventory& inventory, bool colour) {
 }
 
 std::string Topology(const Inventory& inventory, bool colour) {
-  // What each KFD node is called here, and its number under that name.
-  std::map<uint64_t, std::pair<std::string_view, uint64_t>> nodes;
+  // What each end of a link is called here, and its number under that name.
+  std::map<std::pair<Vendor, uint64_t>, std::pair<std::string_view, uint64_t>>
+      nodes;
   for (size_t i = 0; i < inventory.devices.size(); ++i) {
-    if (const auto node = inventory.devices[i].facts.Get(fact::kKfdNode))
-      nodes[*node] = {"GPU", i};
+    const Device& device = inventory.devices[i];
+    for (const Key<uint64_t> key : {fact::kKfdNode, fact::kNvmlIndex}) {
+      if (const auto node = device.facts.Get(key))
+        nodes[{device.vendor, *node}] = {"GPU", i};
+    }
   }
   for (const Facts& cpu : inventory.Source(source::kKfd)->other_agents) {
     const uint64_t node = cpu.Get(fact::kKfdNode).value_or(0);
-    nodes[node] = {"CPU", node};
+    nodes[{Vendor::kAmd, node}] = {"CPU", node};
   }
 
   Table table({"#", "NUMA node", "link", "to", "weight", "bandwidth"});
@@ -159,7 +180,7 @@ std::string Topology(const Inventory& inventory, bool colour) {
              std::vector<uint64_t>>
         groups;
     for (const Link& link : device.links) {
-      const auto known = nodes.find(link.to_node);
+      const auto known = nodes.find({device.vendor, link.to_node});
       const auto [kind, number] =
           known == nodes.end()
               ? std::pair(std::string_view("node"), link.to_node)
@@ -170,7 +191,8 @@ std::string Topology(const Inventory& inventory, bool colour) {
     if (groups.empty()) table.AddRow({start[0], start[1], "?"});
     for (const auto& [group, numbers] : groups) {
       const auto& [weight, type, kind, bandwidth] = group;
-      table.AddRow({start[0], start[1], type, Cat(kind, " ", Ranges(numbers)),
+      table.AddRow({start[0], start[1], type,
+                    Cat(kind, " ", FormatNumberList(numbers, ", ")),
                     shown(weight), shown(bandwidth, " MB/s")});
       start = {"", ""};
     }
