@@ -23,6 +23,8 @@ namespace {
 
 absl::StatusOr<Snapshot> Parse(std::string_view bytes, size_t layers);
 
+constexpr size_t kMaxAttachments = 64;
+
 // The payload that marks the error of a folder or archive without a machine.
 constexpr char kNoDumpMark[] = "gputwin/no-dump";
 
@@ -60,7 +62,6 @@ absl::StatusOr<Snapshot> WithGapsFor(const UnreadReports& unread,
 // An archive with no dump in it: a capture or reports, packed to be attached.
 absl::StatusOr<Snapshot> ParseAttachments(const StringMap<FileRecord>& entries,
                                           size_t layers) {
-  constexpr size_t kMaxAttachments = 64;
   const StringMap<FileRecord>::value_type* machine = nullptr;
   std::vector<std::string> names;
   std::vector<std::string> reports;
@@ -110,7 +111,7 @@ absl::StatusOr<Snapshot> ParseArchive(std::string_view bytes, size_t layers) {
   const StringMap<FileRecord> placed =
       MoveIntoPlace(*std::move(entries), *layout);
   Snapshot snapshot{.partial = true};
-  SweepFiles(*NewArchiveFiles(placed), snapshot);
+  SweepFiles(*NewArchiveFiles(placed), snapshot, /*readings=*/true);
   return WithGapsFor(unread, std::move(snapshot));
 }
 
@@ -136,7 +137,9 @@ absl::StatusOr<Snapshot> ParseText(std::string_view bytes) {
     return WithGapsFor(unread, ParseCapture(text));
   }
   absl::StatusOr<Snapshot> snapshot = ParsePastedText(text);
-  if (!snapshot.ok() && Trim(text).starts_with('{')) return ParseCapture(text);
+  if (!snapshot.ok() && Trim(text).starts_with('{') &&
+      !Contains(text, "\"card"))
+    return ParseCapture(text);
   return snapshot;
 }
 
@@ -150,15 +153,38 @@ absl::StatusOr<Snapshot> Parse(std::string_view bytes, size_t layers) {
   return Parse(*expanded, layers + 1);
 }
 
+// A folder with no dump in it. Its own files are read, and not its folders'.
+absl::StatusOr<Recording> ReadReports(const std::string& folder) {
+  const absl::StatusOr<std::vector<std::string>> names =
+      LocalFiles().List(folder);
+  if (!names.ok()) return names.status();
+  if (names->size() > kMaxAttachments) return NoDump();
+  StringMap<FileRecord> entries;
+  size_t size = 0;
+  for (const std::string& name : *names) {
+    const std::string path = Cat(folder, "/", name);
+    const absl::StatusOr<FileInfo> info = LocalFiles().Stat(path);
+    if (name.starts_with('.') || !info.ok() ||
+        info->kind != FileInfo::Kind::kFile)
+      continue;
+    absl::StatusOr<std::string> bytes =
+        ReadLocalFile(path, kMaxRecordingSize - size);
+    if (OsErrorName(bytes.status()) == "EFBIG")
+      return OverLimit(kMaxRecordingSize >> 20, "MiB");
+    if (!bytes.ok()) return WithFileName(name, bytes.status());
+    size += bytes->size();
+    entries["/" + name].content = *std::move(bytes);
+  }
+  absl::StatusOr<Snapshot> snapshot = ParseAttachments(entries, 1);
+  if (!snapshot.ok()) return snapshot.status();
+  return Recording{*std::move(snapshot)};
+}
+
 absl::StatusOr<Recording> ReadFolder(std::string path) {
   while (path.size() > 1 && path.ends_with('/')) path.pop_back();
   absl::StatusOr<DumpLayout> layout = FindDumpLayout(LocalFiles(), path);
   if (!layout.ok()) return layout.status();
-  if (layout->mounts.empty()) {
-    const absl::StatusOr<std::vector<std::string>> names =
-        LocalFiles().List(path);
-    return names.ok() ? NoDump() : names.status();
-  }
+  if (layout->mounts.empty()) return ReadReports(path);
   UnreadReports unread = NewUnreadReports(0);
   unread.AddBeside(LocalFiles(), path, *layout);
   Recording recording{{.partial = true},

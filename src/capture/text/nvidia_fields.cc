@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
+#include "src/abi/parts.h"
 #include "src/base/text.h"
+#include "src/capture/libraries/from_facts.h"
 #include "src/capture/text/lines.h"
 
 namespace gputwin {
@@ -56,12 +58,19 @@ std::string_view FieldOfQueryLabel(std::string_view section,
                                    std::string_view label) {
   constexpr std::string_view kFields[][3] = {
       {"", "Product Name", "name"},
+      {"", "product_name", "name"},
       {"", "GPU UUID", "uuid"},
+      {"", "uuid", "uuid"},
       {"PCI", "Device Id", "pci.device_id"},
+      {"", "pci_device_id", "pci.device_id"},
       {"PCI", "Sub System Id", "pci.sub_device_id"},
+      {"", "pci_sub_system_id", "pci.sub_device_id"},
       {"MIG Mode", "Current", "mig.mode.current"},
+      {"", "current_mig", "mig.mode.current"},
       {"Driver Model", "Current", "driver_model.current"},
-      {"FB Memory Usage", "Total", "memory.total"}};
+      {"", "current_dm", "driver_model.current"},
+      {"FB Memory Usage", "Total", "memory.total"},
+      {"fb_memory_usage", "total", "memory.total"}};
   // A vGPU's licence has a "Product Name" too.
   if (section.ends_with("Licensed Product")) return "";
   for (const auto& [own_section, own_label, field] : kFields) {
@@ -84,6 +93,82 @@ void SetField(std::string_view field, std::string_view value, NvidiaGpu& gpu) {
   set("memory.total", gpu.memory_mib, LeadingNumber(value));
   set("compute_cap", gpu.capability, ParseCapability(value));
   set("mig.mode.current", gpu.mig, Enabled(value));
+}
+
+void SetDetail(const SmiField* field, std::string_view value, NvidiaGpu& gpu) {
+  if (field == nullptr || gpu.nvml_facts.Find(field->fact.name) != nullptr)
+    return;
+  if (std::optional<Fact::Value> read = field->Read(value))
+    gpu.nvml_facts.Put(field->fact.name, {*std::move(read)});
+}
+
+void SetInstanceField(size_t instance, std::string_view section,
+                      std::string_view label, std::string_view value,
+                      NvidiaGpu& gpu) {
+  Facts own;
+  const auto is = [label](std::string_view a, std::string_view b) {
+    return label == a || label == b;
+  };
+  if (is("GPU Instance ID", "gpu_instance_id"))
+    own.Set(fact::kInstanceId, ParseNumber(value));
+  if (is("Multiprocessor count", "multiprocessor_count"))
+    own.Set(fact::kComputeUnits, ParseNumber(value));
+  if (is("Total", "total") &&
+      (Contains(section, "FB Memory") || Contains(section, "fb_memory")))
+    own.Set(fact::kInstanceMemoryMib, LeadingNumber(value));
+  AddInstance(gpu.nvml_facts, instance, own);
+}
+
+void SetNvlink(uint64_t link, std::string_view speed, NvidiaGpu& gpu) {
+  if (!TakeSuffix(speed, " GB/s")) return;
+  const std::optional<uint64_t> whole = ParseNumber(TakeField(speed, '.'));
+  const auto thousandths = ParseNumber(Cat(speed, "000").substr(0, 3));
+  if (!whole || !thousandths) return;
+  SetNvlinks(gpu.nvml_facts, link, 1);
+  gpu.nvml_facts.Set(fact::kNvlinkSpeed, *whole * 1000 + *thousandths);
+}
+
+void ReadListedInstance(std::string_view line, NvidiaGpu& gpu) {
+  if (!Contains(line, "(UUID: MIG-")) return;
+  gpu.mig = true;
+  const auto number = LeadingNumber(After(line, "Device").value_or(""));
+  if (!number || !Contains(line, ")")) return;
+  Facts own;
+  own.Set(fact::kProduct, Cat(gpu.name, " ", Before(line, "Device")));
+  own.Set(fact::kUuid, std::string(Before(*After(line, "(UUID:"), ")")));
+  AddInstance(gpu.nvml_facts, *number, own);
+}
+
+void ReadMeters(std::string_view meters, std::string_view memory,
+                NvidiaGpu& gpu) {
+  const std::vector<std::string_view> words = Split(meters, " ");
+  if (words.size() == 6 && words[4] == "/") {
+    size_t i = 0;
+    for (const char* name : {"fan.speed", "temperature.gpu", "pstate",
+                             "power.draw", "", "enforced.power.limit"})
+      SetDetail(FindSmiField(name), words[i++], gpu);
+  }
+  if (memory == "Not Supported")
+    gpu.nvml_facts.SetText(fact::kMemoryBytes.name, kNotSupportedValue);
+  const std::string_view total = After(memory, "/").value_or("");
+  if (!total.ends_with("MiB") || gpu.memory_mib) return;
+  gpu.memory_mib = LeadingNumber(total);
+  SetDetail(FindSmiField("memory.used"), memory, gpu);
+}
+
+void ReadInstanceRow(std::span<const std::string_view> cells,
+                     std::vector<NvidiaGpu>& gpus) {
+  const std::vector<std::string_view> ids = Split(cells[0], " ");
+  if (cells.size() < 4 || ids.size() != 4 || !ParseNumber(ids[3])) return;
+  const auto gpu =
+      std::ranges::find(gpus, ParseNumber(ids[0]), &NvidiaGpu::index);
+  if (gpu == gpus.end()) return;
+  Facts own;
+  own.Set(fact::kInstanceId, ParseNumber(ids[1]));
+  own.Set(fact::kInstanceMemoryMib,
+          LeadingNumber(After(cells[1], "/").value_or("")));
+  own.Set(fact::kComputeUnits, LeadingNumber(cells[2]));
+  AddInstance(gpu->nvml_facts, *ParseNumber(ids[3]), own);
 }
 
 bool TellsOfGpu(const NvidiaGpu& gpu) {

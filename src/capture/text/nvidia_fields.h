@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "src/capture/text/nvidia_gpus.h"
+#include "src/capture/text/smi_fields.h"
 
 namespace gputwin {
 
@@ -35,6 +36,24 @@ std::string_view FieldOfQueryLabel(std::string_view section,
 
 // Stores the value, unless the GPU has one for that field.
 void SetField(std::string_view field, std::string_view value, NvidiaGpu& gpu);
+
+// The same for a field of the table, which may be null.
+void SetDetail(const SmiField* field, std::string_view value, NvidiaGpu& gpu);
+// Stores a line of `nvidia-smi -q` about a MIG instance.
+void SetInstanceField(size_t instance, std::string_view section,
+                      std::string_view label, std::string_view value,
+                      NvidiaGpu& gpu);
+// Stores a line of `nvidia-smi nvlink -s`, whose value is "25 GB/s".
+void SetNvlink(uint64_t link, std::string_view speed, NvidiaGpu& gpu);
+// Stores "MIG 3g.40gb     Device  0: (UUID: MIG-...)"
+void ReadListedInstance(std::string_view line, NvidiaGpu& gpu);
+// Stores "N/A 42C P0 98W / 700W" and "59MiB / 81559MiB", in the table.
+void ReadMeters(std::string_view meters, std::string_view memory,
+                NvidiaGpu& gpu);
+// Stores "0  2  0  0", "26MiB / 40448MiB" and "60  0", in the table of MIG
+// devices.
+void ReadInstanceRow(std::span<const std::string_view> cells,
+                     std::vector<NvidiaGpu>& gpus);
 
 // Whether the values are a GPU's, and not prose with the same number of commas.
 bool TellsOfGpu(const NvidiaGpu& gpu);

@@ -8,6 +8,7 @@
 #include "src/base/text.h"
 #include "src/capture/libraries/from_facts.h"
 #include "src/capture/text/lines.h"
+#include "src/snapshot/answers.h"
 #include "src/target/nvidia.h"
 #include "src/target/pci_ids.h"
 
@@ -39,11 +40,11 @@ std::optional<uint64_t> CapabilityOf(const NvidiaGpu& gpu, SourceId source,
 }
 
 Facts FactsOf(const NvidiaGpu& gpu, SourceId source, Snapshot& snapshot) {
-  Facts facts;
+  Facts facts = source == source::kNvml ? gpu.nvml_facts : gpu.cuda_facts;
   if (const auto capability = CapabilityOf(gpu, source, snapshot))
     SetCapability(facts, *capability / 100, *capability % 100);
   if (!gpu.name.empty()) facts.Set(fact::kProduct, gpu.name);
-  if (!gpu.uuid.empty()) facts.Set(fact::kUuid, std::string(gpu.uuid));
+  if (!gpu.uuid.empty()) facts.Set(fact::kUuid, gpu.uuid);
   if (gpu.location) SetPciAddress(facts, *gpu.location);
   if (gpu.pci_ids) {
     facts.Set(fact::kPciDeviceId, *gpu.pci_ids >> 16);
@@ -80,6 +81,17 @@ void WriteCuda(const std::vector<NvidiaGpu>& gpus, Snapshot& snapshot) {
   }
   ListFromFacts(cuda::kLibrary, {}, facts,
                 AddLibrary(snapshot, cuda::kLibrary));
+}
+
+void InferCuda(const std::vector<NvidiaGpu>& gpus, Snapshot& snapshot) {
+  if (DevicesOf(snapshot.libraries, source::kCuda).size() >= gpus.size())
+    return;
+  AddLibrary(snapshot, cuda::kLibrary).devices.clear();
+  WriteCuda(gpus, snapshot);
+  for (const Key<bool> state : {fact::kUsable, fact::kVisible}) {
+    MarkInferred(source::kCuda, state.name,
+                 "nvidia-smi, which does not ask CUDA", snapshot);
+  }
 }
 
 void WriteNvml(const std::vector<NvidiaGpu>& gpus, Snapshot& snapshot) {

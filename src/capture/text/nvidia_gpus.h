@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "src/capture/places.h"
+#include "src/device/facts.h"
 #include "src/snapshot/snapshot.h"
 
 namespace gputwin {
@@ -18,7 +19,7 @@ namespace gputwin {
 struct NvidiaGpu {
   std::optional<uint64_t> index;
   std::string name;  // It may be cut, and then ends in "...".
-  std::string_view uuid;
+  std::string uuid;
   std::optional<PciAddress> location;
   std::optional<uint64_t> pci_ids;  // The device's, then the vendor's.
   std::optional<uint64_t> subsystem_ids;
@@ -26,6 +27,9 @@ struct NvidiaGpu {
   std::optional<uint64_t> capability;  // Major * 100 + minor.
   std::optional<bool> mig;
   int handle_status = 0;  // NVML's, for a GPU that it cannot reach.
+  // Further facts, under the names that each library's rows give them.
+  Facts nvml_facts;
+  Facts cuda_facts;
 };
 
 // "8.9" gives 809.
@@ -36,6 +40,9 @@ std::optional<uint64_t> CapabilityOfName(std::string_view name);
 
 // Write the GPUs as those of a library that has started.
 void WriteCuda(const std::vector<NvidiaGpu>& gpus, Snapshot& snapshot);
+// The same for CUDA from a tool that does not ask it, unless the snapshot has
+// CUDA's own word on as many GPUs.
+void InferCuda(const std::vector<NvidiaGpu>& gpus, Snapshot& snapshot);
 void WriteNvml(const std::vector<NvidiaGpu>& gpus, Snapshot& snapshot);
 
 }  // namespace gputwin

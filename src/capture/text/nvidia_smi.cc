@@ -6,10 +6,12 @@
 #include "src/abi/nvml.h"
 #include "src/base/fact_keys.h"
 #include "src/base/text.h"
+#include "src/capture/libraries/from_facts.h"
 #include "src/capture/limits.h"
 #include "src/capture/places.h"
 #include "src/capture/text/nvidia_fields.h"
 #include "src/capture/text/nvidia_gpus.h"
+#include "src/capture/text/nvidia_topology.h"
 #include "src/capture/text/nvidia_views.h"
 #include "src/capture/text/readers.h"
 
@@ -68,10 +70,13 @@ class Reader {
     }
   }
 
-  void Finish(Snapshot& snapshot) {
+  void Finish(Lines lines, Snapshot& snapshot) {
     EndView();
     const bool shows_start = !views_.empty() || !driver_.empty();
-    const auto [gpus, is_one_machine] = MergeNvidiaViews(views_, snapshot);
+    auto [gpus, is_one_machine] = MergeNvidiaViews(views_, snapshot);
+    if (is_one_machine &&
+        (!gpus.empty() || (failure_ == nullptr && !says_none_)))
+      ReadNvidiaTopology(lines, gpus, snapshot);
     // The versions are those of only one of the machines.
     if (!is_one_machine) driver_ = cuda_ = "";
     if (gpus.empty() && failure_ != nullptr) {
@@ -79,13 +84,7 @@ class Reader {
           Answer::Status(failure_->status);
     } else if (!gpus.empty() || says_none_) {
       WriteNvml(gpus, snapshot);
-      if (!gpus.empty()) {
-        WriteCuda(gpus, snapshot);
-        for (const Key<bool> state : {fact::kUsable, fact::kVisible}) {
-          MarkInferred(source::kCuda, state.name,
-                       "nvidia-smi, which does not ask CUDA", snapshot);
-        }
-      }
+      InferCuda(gpus, snapshot);
     } else if (shows_start) {
       AddLibrary(snapshot, nvml::kLibrary).answers[nvml::kInit.name] =
           Answer::Status(abi::kSuccess);
@@ -167,6 +166,7 @@ class Reader {
     if (!gpu.name.empty()) names_.insert(gpu.name);
     view_.gpus.push_back(std::move(gpu));
     is_row_open_ = form == Form::kTable;
+    instances_ = 0;
   }
 
   void EndView() {
@@ -230,12 +230,18 @@ class Reader {
         label.starts_with("GPU ") ? ParseNumber(label.substr(4)) : std::nullopt;
     const auto uuid = After(value, "(UUID:");
     if (in_list && line.starts_with("MIG ")) {
-      if (Contains(line, "(UUID: MIG-")) view_.gpus.back().mig = true;
+      ReadListedInstance(line, view_.gpus.back());
+    } else if (in_list && label.starts_with("Link ") &&
+               IsDigits(label.substr(5))) {
+      SetNvlink(ParseNumber(label.substr(5)).value_or(UINT64_MAX), value,
+                view_.gpus.back());
+      return true;
     } else if (index && uuid) {
       AddGpu(Form::kList,
              {.index = index,
               .name = std::string(Before(value, "(UUID:")),
-              .uuid = Contains(*uuid, ")") ? Before(*uuid, ")") : ""});
+              .uuid =
+                  std::string(Contains(*uuid, ")") ? Before(*uuid, ")") : "")});
     } else {
       const std::optional<uint64_t> last =
           in_list ? view_.gpus.back().index : std::nullopt;
@@ -290,12 +296,11 @@ class Reader {
     // The same border follows each GPU, so only the next box shows the end.
     is_in_processes_ |= Contains(line, "rocesses:");
     is_past_gpus_ |= is_in_processes_ || Contains(line, "MIG devices:");
+    if (is_past_gpus_ && !is_in_processes_) ReadInstanceRow(cells, view_.gpus);
     if (is_past_gpus_ || view_.gpus.empty()) return;
     NvidiaGpu& gpu = view_.gpus.back();
-    if (Contains(second, "MiB")) {
-      const std::string_view total = After(second, "/").value_or("");
-      if (total.ends_with("MiB") && !gpu.memory_mib)
-        gpu.memory_mib = LeadingNumber(total);
+    if (Contains(second, "MiB") || second == "Not Supported") {
+      ReadMeters(cells[0], second, gpu);
     } else if (cells.size() == 3 && cells[0].empty() && !gpu.mig) {
       gpu.mig = Enabled(cells[2]);
     }
@@ -306,6 +311,9 @@ class Reader {
   bool ReadField(std::string_view column, std::string_view value,
                  bool may_be_cut, NvidiaGpu& gpu) {
     column = FieldName(column);
+    if (!may_be_cut) SetDetail(FindSmiField(column), value, gpu);
+    if (column == "memory.total" && (value == "N/A" || value == "[N/A]"))
+      gpu.nvml_facts.SetText(fact::kMemoryBytes.name, kNotSupportedValue);
     value = Known(value);
     if (value.empty()) return true;
     if (may_be_cut && column == "name") {
@@ -385,8 +393,11 @@ class Reader {
                                          : std::nullopt) {
       AddGpu(Form::kQuery, {.location = location});
       section_ = "";
+    } else if (form_ == Form::kQuery && line == "gpu") {
+      AddGpu(Form::kQuery, {});
     } else if (label.empty()) {
       section_ = line;
+      if (line == "MIG Device" || line == "mig_device") ++instances_;
     } else if (form_ == Form::kQuery && !view_.gpus.empty()) {
       ReadQueryField(label, value);
     } else if (form_ == Form::kQuery && end_ != LineEnd::kOpen) {
@@ -398,6 +409,15 @@ class Reader {
   }
 
   void ReadQueryField(std::string_view label, std::string_view value) {
+    if (label == "Accounting Mode" || label == "accounting_mode")
+      instances_ = 0;
+    if (end_ != LineEnd::kOpen && instances_ > 0) {
+      SetInstanceField(instances_ - 1, section_, label, value,
+                       view_.gpus.back());
+    } else if (end_ != LineEnd::kOpen) {
+      SetDetail(FindSmiLabel(section_, label), value, view_.gpus.back());
+    }
+    if (instances_ > 0) return;
     const std::string_view column = FieldOfQueryLabel(section_, label);
     const bool is_name = column == "name";
     // A second name is that of a GPU whose heading is lost.
@@ -424,6 +444,8 @@ class Reader {
   std::vector<std::string_view> columns_;
   std::string_view row_;  // The line above, if it is in a list or a CSV.
   std::string_view section_;
+  // While `-q` is among a GPU's MIG devices, those that it has shown.
+  size_t instances_ = 0;
 
   std::string_view tool_;
   std::string_view driver_;
@@ -437,8 +459,8 @@ class Reader {
 
 void ReadNvidiaSmi(Lines lines, Snapshot& snapshot) {
   Reader reader;
-  for (; !lines.empty(); lines = lines.subspan(1)) reader.Read(lines);
-  reader.Finish(snapshot);
+  for (size_t i = 0; i < lines.size(); ++i) reader.Read(lines.subspan(i));
+  reader.Finish(lines, snapshot);
 }
 
 }  // namespace gputwin

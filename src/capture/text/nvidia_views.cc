@@ -51,6 +51,8 @@ void Complete(NvidiaGpu& gpu, const NvidiaGpu& more) {
   fill(&NvidiaGpu::location);
   fill(&NvidiaGpu::mig);
   fill(&NvidiaGpu::handle_status);
+  gpu.nvml_facts.all().insert(more.nvml_facts.all().begin(),
+                              more.nvml_facts.all().end());
   if (!more.uuid.empty() && !IsRealUuid(gpu.uuid)) gpu.uuid = more.uuid;
   const bool is_better =
       !more.name.empty() &&
@@ -219,7 +221,7 @@ void NvidiaView::Select(std::span<const std::string_view> ids) {
   std::vector<NvidiaGpu> asked;
   for (const std::string_view id : ids) {
     asked.push_back({.index = DigitsValue<uint16_t>(id),
-                     .uuid = IsRealUuid(id) ? id : "",
+                     .uuid = std::string(IsRealUuid(id) ? id : ""),
                      .location = PciAddress::Parse(id)});
     if (asked.back().index) Mention(*asked.back().index);
   }

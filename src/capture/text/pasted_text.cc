@@ -8,6 +8,8 @@
 #include "src/base/text.h"
 #include "src/capture/limits.h"
 #include "src/capture/text/clean_text.h"
+#include "src/capture/text/documents.h"
+#include "src/capture/text/hwloc.h"
 #include "src/capture/text/lines.h"
 #include "src/capture/text/readers.h"
 #include "src/capture/text/shown_gpus.h"
@@ -68,10 +70,12 @@ absl::StatusOr<Snapshot> ParsePastedText(std::string_view text) {
 
 absl::StatusOr<Snapshot> ParsePastedTexts(std::span<const std::string> texts) {
   std::vector<std::string> clean;
+  Documents documents;
   for (const std::string& text : texts) {
     if (std::cmp_greater(std::ranges::count(text, '\n'), kMaxValues))
       return OverLimit(kMaxValues, "lines");
     clean.push_back(CleanText(text));
+    TakeDocuments(clean.back(), documents);
   }
   std::vector<std::string_view> lines;
   std::vector<size_t> too_long;
@@ -81,7 +85,7 @@ absl::StatusOr<Snapshot> ParsePastedTexts(std::span<const std::string> texts) {
       too_long.push_back(number);
   }
   if (lines.size() > kMaxValues) return OverLimit(kMaxValues, "lines");
-  const std::string unread =
+  std::string unread =
       too_long.empty()
           ? ""
           : Cat("line ", too_long.front(), " is longer than ",
@@ -89,19 +93,27 @@ absl::StatusOr<Snapshot> ParsePastedTexts(std::span<const std::string> texts) {
                 too_long.size() > 1
                     ? Cat(", nor are ", too_long.size() - 1, " more such")
                     : "");
+  for (const std::string& fault : documents.faults)
+    Append(unread, unread.empty() ? "" : "; ", fault);
   if (lines.empty())
     return absl::InvalidArgumentError(unread.empty() ? "it is empty" : unread);
 
   Snapshot snapshot;
-  for (const auto read : {ReadShownFiles, ReadRocminfo, ReadLspci,
-                          ReadNvidiaSmi, ReadSyclLs, ReadKernelLog}) {
+  for (const auto read :
+       {ReadShownFiles, ReadRocminfo, ReadLspci, ReadRocmSmi, ReadDeviceQuery,
+        ReadNvidiaSmi, ReadSyclLs, ReadKernelLog}) {
     read(lines, snapshot);
   }
+  if (!documents.topologies.empty())
+    ReadHwloc(documents.topologies[0], snapshot);
+  if (documents.topologies.size() > 1)
+    snapshot.gaps.emplace_back("only the first of hwloc's topologies is read");
   if (snapshot == Snapshot{}) {
-    return absl::InvalidArgumentError(
-        Cat("it is no capture or dump, and holds no output of rocminfo, "
-            "nvidia-smi, sycl-ls, lspci or dmesg, and no KFD files",
-            unread.empty() ? "" : "; ", unread));
+    return absl::InvalidArgumentError(Cat(
+        "it is no capture or dump, and holds no output of rocminfo, "
+        "rocm-smi, nvidia-smi, deviceQuery, sycl-ls, hwloc, lspci or dmesg, "
+        "and no KFD files",
+        unread.empty() ? "" : "; ", unread));
   }
   for (const auto& [id, library] : snapshot.libraries) {
     if (library.listing.devices.size() > kMaxDevices)

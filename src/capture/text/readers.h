@@ -13,6 +13,10 @@ namespace gputwin {
 void ReadShownFiles(Lines lines, Snapshot& snapshot);
 void ReadRocminfo(Lines lines, Snapshot& snapshot);
 void ReadLspci(Lines lines, Snapshot& snapshot);
+// CUDA's sample program. It goes before nvidia-smi, which does not ask CUDA.
+void ReadDeviceQuery(Lines lines, Snapshot& snapshot);
+// It goes after the files and rocminfo, which know more.
+void ReadRocmSmi(Lines lines, Snapshot& snapshot);
 void ReadNvidiaSmi(Lines lines, Snapshot& snapshot);
 void ReadSyclLs(Lines lines, Snapshot& snapshot);
 // `dmesg` and `journalctl -k`.
