@@ -2,170 +2,176 @@
 
 #include <algorithm>
 
-#include "absl/strings/ascii.h"
-#include "fakes/builder/gpu_models.h"
-#include "fakes/machine_builder.h"
+#include "fakes/builder/machine_file.h"
+#include "fakes/builder/mig.h"
+#include "fakes/builder/plan.h"
+#include "src/base/nearest.h"
 #include "src/base/text.h"
-#include "src/host/absl_text.h"
+#include "src/target/amd.h"
+#include "src/target/nvidia.h"
 
 namespace gputwin {
 namespace {
 
+using builder::GpuModel;
+using builder::MachineFile;
+
 constexpr uint64_t kMaxGpus = 1024;
 
-struct Machine {
-  std::string_view name;
-  std::string_view description = "";  // By default, the product's name.
-  std::string_view products = "";     // Between spaces; by default, the name.
-  GpuOptions options = {};            // For the last product.
-  System system = System::kLinux;
-  HipRuntime hip = HipRuntime::kHip6;
-};
+uint64_t NumberIn(const MachineFile& file, std::string_view key,
+                  uint64_t otherwise) {
+  return ParseNumber(file.Header(key)).value_or(otherwise);
+}
 
-constexpr Machine kMachines[] = {
-    {"mi50"},
-    {"mi100"},
-    {"mi210"},
-    {"mi250x",
-     "AMD Instinct MI250X, whose two dies are two GPUs",
-     "",
-     {.count = 2}},
-    {"mi300a", "AMD Instinct MI300A, an APU"},
-    {"mi300x"},
-    {"mi300x-cpx",
-     "AMD Instinct MI300X in eight partitions",
-     "mi300x",
-     {.partitions = 8}},
-    {"mi325x"},
-    {"mi350x", "", "", {}, System::kLinux, HipRuntime::kHip7},
-    {"mi355x", "", "", {}, System::kLinux, HipRuntime::kHip7},
-    {"mi210-rocm5",
-     "AMD Instinct MI210 with HIP 5, which has only the old layout",
-     "mi210",
-     {},
-     System::kLinux,
-     HipRuntime::kHip5},
-    {"mi210-new-layout",
-     "AMD Instinct MI210; HIP's unversioned call fills the new layout",
-     "mi210",
-     {},
-     System::kLinux,
-     HipRuntime::kHip6NewLayoutEverywhere},
-    {"rx6600"},
-    {"rx6800xt"},
-    {"rx7600"},
-    {"rx7900xtx"},
-    {"rx9070xt"},
-    {"radeon780m", "AMD Radeon 780M, an APU"},
-    {"radeon8060s", "AMD Radeon 8060S, an APU"},
-    {"apu-and-discrete",
-     "a desktop with a Radeon RX 7900 XTX and a Ryzen's integrated GPU",
-     "rx7900xtx raphael"},
-    {"v100"},
-    {"t4"},
-    {"a100"},
-    {"a100-mig", "NVIDIA A100 in MIG mode", "a100", {.mig = true}},
-    {"l40s"},
-    {"h100"},
-    {"h200"},
-    {"b200"},
-    {"rtx3090"},
-    {"rtx4090"},
-    {"rtx5090"},
-    {"a770"},
-    {"b580"},
-    {"max1100"},
-    {"arc140v", "Intel Arc 140V, integrated"},
-    {"mixed", "a Radeon RX 7900 XTX, a GeForce RTX 4090 and an Arc B580",
-     "rx7900xtx rtx4090 b580"},
-    {"wsl-rtx4090",
-     "WSL 2 with a GeForce RTX 4090",
-     "rtx4090",
-     {},
-     System::kWsl},
-    {"wsl-rx7900xtx",
-     "WSL 2 with a Radeon RX 7900 XTX",
-     "rx7900xtx",
-     {},
-     System::kWsl},
-    {"windows-hip5",
-     "Windows with HIP 5 and a Radeon RX 6800 XT",
-     "rx6800xt",
-     {},
-     System::kWindows,
-     HipRuntime::kHip5},
-    {"windows-hip6",
-     "Windows with HIP 6 and a Radeon RX 7900 XTX",
-     "rx7900xtx",
-     {},
-     System::kWindows,
-     HipRuntime::kHip6},
-    {"windows-hip7",
-     "Windows with HIP 7 and a Radeon RX 9070 XT",
-     "rx9070xt",
-     {},
-     System::kWindows,
-     HipRuntime::kHip7},
-    {"no-gpu", "Linux with no GPU and no GPU software", " "},
-};
+// A product's file has its one, and another machine's names them.
+std::vector<GpuModel> ProductsOf(const MachineFile& file) {
+  std::vector<GpuModel> products;
+  if (file.facts.Get(fact::kTarget))
+    products.push_back(GpuModel::Of(file.name, file.facts));
+  for (const std::string_view name : Split(file.Header("gpus"), " "))
+    products.push_back(builder::FindModel(name).value());
+  return products;
+}
 
-std::vector<std::string_view> ProductsOf(const Machine& machine) {
-  return Split(machine.products.empty() ? machine.name : machine.products, " ");
+absl::Status Unknown(std::string_view name) {
+  std::vector<std::string> names = builder::MachineFileNames();
+  for (const AmdProcessor& amd : AmdProcessors()) {
+    if (!amd.is_generic) names.emplace_back(amd.name);
+  }
+  for (const NvidiaProcessor& nvidia : NvidiaProcessors())
+    names.push_back(Cat("sm_", nvidia.sm));
+  const std::vector<std::string> near = NearestNames(Lower(name), names);
+  return absl::NotFoundError(
+      Cat("there is no built-in machine \"", name, "\"",
+          near.empty() ? "" : Cat("; did you mean ", Join(near, ", "), "?")));
+}
+
+// A target is the machine of the product that stands for it, or of a plain GPU.
+std::optional<MachineFile> FileNamed(const std::string& name) {
+  if (auto file = builder::FindMachineFile(name)) return file;
+  std::optional<GpuModel> model = builder::FindModel(name);
+  if (!model) return std::nullopt;
+  return builder::FindMachineFile(model->name)
+      .value_or(MachineFile{name, "", model->facts});
+}
+
+void TakeSoftware(const MachineFile& file, builder::Plan& plan) {
+  const std::string_view hip = file.Header("hip");
+  if (hip == "5") plan.hip_runtime = HipRuntime::kHip5;
+  if (hip == "7") plan.hip_runtime = HipRuntime::kHip7;
+  if (hip == "6-new-layout")
+    plan.hip_runtime = HipRuntime::kHip6NewLayoutEverywhere;
+  if (file.Header("system") == "wsl") plan.system = System::kWsl;
+  if (file.Header("system") == "windows") plan.system = System::kWindows;
+  if (!file.Header("driver").empty())
+    plan.nvidia_driver = file.Header("driver");
+  if (const auto cuda = ParseNumber(file.Header("cuda")))
+    plan.cuda_version = cuda;
+  plan.nvswitches =
+      std::max<uint32_t>(plan.nvswitches, NumberIn(file, "nvswitches", 0));
+}
+
+// Adds "NAME" or "NAME:COUNT".
+absl::Status AddPart(std::string_view part, builder::Plan& plan) {
+  const size_t colon = part.find(':');
+  const std::string name = Lower(Trim(part.substr(0, colon)));
+  const std::optional<MachineFile> file = FileNamed(name);
+  if (!file) return Unknown(part.substr(0, colon));
+  std::vector<GpuModel> products = ProductsOf(*file);
+  const auto refuse = [part](const auto&... why) {
+    return absl::InvalidArgumentError(Cat(part, ": ", why...));
+  };
+  uint64_t count = NumberIn(*file, "count", 1);
+  const uint64_t partitions = NumberIn(*file, "partitions", 1);
+  if (colon != std::string_view::npos) {
+    count = ParseNumber(part.substr(colon + 1)).value_or(0);
+    if (products.empty()) return refuse("this machine takes no count");
+    if (count < 1 || count > kMaxGpus / partitions) {
+      return refuse("expected a count of GPUs from 1 to ",
+                    kMaxGpus / partitions);
+    }
+  }
+  TakeSoftware(*file, plan);
+  const std::string_view mig = file->Header("mig");
+  if (!mig.empty() && mig != "half") {
+    products.back().instances =
+        builder::ParseMigLayout(products.back(), mig).value();
+  }
+  const GpuOptions last{.count = static_cast<int>(count),
+                        .partitions = static_cast<int>(partitions),
+                        .mig = mig == "half"};
+  for (const GpuModel& product : products)
+    plan.AddCards(product, &product == &products.back() ? last : GpuOptions());
+  return absl::OkStatus();
+}
+
+std::string_view FiguresOf(const std::vector<GpuModel>& products) {
+  size_t all = 0;
+  size_t recorded = 0;
+  for (const GpuModel& product : products) {
+    all += product.facts.all().size();
+    for (const auto& [name, fact] : product.facts.all())
+      recorded += fact.basis == Basis::kRead;
+  }
+  return recorded == 0     ? "modelled"
+         : recorded == all ? "recorded"
+                           : "partly recorded";
+}
+
+BuiltInSummary SummaryOf(const MachineFile& file) {
+  const std::vector<GpuModel> products = ProductsOf(file);
+  std::vector<std::string> targets;
+  std::vector<std::string> sources;
+  for (const GpuModel& product : products) {
+    targets.push_back(product.target);
+    const std::string source(
+        builder::FindMachineFile(product.name)->Header("source"));
+    if (std::ranges::count(sources, source) == 0) sources.push_back(source);
+  }
+  if (const uint64_t count =
+          NumberIn(file, "count", 1) * NumberIn(file, "partitions", 1);
+      count > 1)
+    Append(targets.back(), "*", count);
+  const std::string_view description = file.Header("description");
+  return {
+      std::string(file.name), targets.empty() ? "-" : Join(targets, " "),
+      description.empty() ? products.at(0).product : std::string(description),
+      std::string(FiguresOf(products)),
+      sources.empty() ? "-" : Join(sources, "; ")};
 }
 
 }  // namespace
 
 std::vector<BuiltInSummary> BuiltInMachines() {
   std::vector<BuiltInSummary> summaries;
-  for (const Machine& machine : kMachines) {
-    std::vector<std::string> targets;
-    std::string description(machine.description);
-    for (const std::string_view product : ProductsOf(machine)) {
-      const builder::GpuModel model = *builder::FindModel(product);
-      targets.push_back(model.target);
-      if (description.empty()) description = model.product;
-    }
-    if (const int count = machine.options.count * machine.options.partitions;
-        count > 1) {
-      Append(targets.back(), "*", count);
-    }
-    summaries.push_back({std::string(machine.name),
-                         targets.empty() ? "-" : Join(targets, " "),
-                         description});
-  }
+  for (const std::string& name : builder::MachineFileNames())
+    summaries.push_back(SummaryOf(*builder::FindMachineFile(name)));
   return summaries;
 }
 
 absl::StatusOr<Snapshot> BuiltInMachine(std::string_view name) {
-  const size_t colon = name.find(':');
-  const Machine* machine = std::ranges::find(
-      kMachines, absl::AsciiStrToLower(Absl(name.substr(0, colon))),
-      &Machine::name);
-  if (machine == std::end(kMachines)) {
-    return absl::NotFoundError(
-        Cat("there is no built-in machine \"", name, "\""));
-  }
-  const std::vector<std::string_view> products = ProductsOf(*machine);
-  GpuOptions options = machine->options;
-  if (colon != std::string_view::npos) {
-    const uint64_t count = ParseNumber(name.substr(colon + 1)).value_or(0);
-    const uint64_t most = kMaxGpus / options.partitions;
-    if (products.empty()) {
+  if (name.empty() || name.ends_with('+')) return Unknown(name);
+  builder::Plan plan;
+  for (std::string_view rest = name; !rest.empty();) {
+    if (absl::Status status = AddPart(TakeField(rest, '+'), plan); !status.ok())
+      return status;
+    uint64_t gpus = 0;
+    for (const builder::Card& card : plan.cards)
+      gpus += card.options.partitions;
+    if (Contains(name, "+") && gpus > kMaxGpus) {
       return absl::InvalidArgumentError(
-          Cat(name, ": this machine takes no count"));
+          Cat(name, ": more than ", kMaxGpus, " GPUs, which is the limit"));
     }
-    if (count < 1 || count > most) {
-      return absl::InvalidArgumentError(
-          Cat(name, ": expected a count of GPUs from 1 to ", most));
-    }
-    options.count = static_cast<int>(count);
   }
-  MachineBuilder builder;
-  for (size_t i = 0; i < products.size(); ++i) {
-    builder.AddGpu(products[i],
-                   i + 1 == products.size() ? options : GpuOptions());
+  const auto is_on_pci = [](const builder::Card& card) {
+    return card.model.is_on_pci();
+  };
+  if (std::ranges::any_of(plan.cards, is_on_pci) &&
+      !std::ranges::all_of(plan.cards, is_on_pci)) {
+    return absl::InvalidArgumentError(
+        Cat(name, ": a Jetson takes no other GPU"));
   }
-  return builder.SetSystem(machine->system).SetHipRuntime(machine->hip).Build();
+  return plan.Build();
 }
 
 }  // namespace gputwin

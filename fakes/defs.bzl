@@ -23,6 +23,7 @@ def _quoted(word):
 def _on_machine_test_impl(ctx):
     test = ctx.attr.test
     words = ["./" + ctx.executable._gputwin.short_path, "run"]
+    words += ["--set=" + setting for setting in ctx.attr.settings]
     words += ["--fault=" + fault for fault in ctx.attr.faults]
     words.append("./" + ctx.file.capture.short_path if ctx.file.capture else ctx.attr.machine)
     words += ["--", "./" + ctx.executable.test.short_path] + test[_StartInfo].words
@@ -49,20 +50,22 @@ _on_machine_test = rule(
         "env": attr.string_dict(),
         "faults": attr.string_list(),
         "machine": attr.string(),
+        "settings": attr.string_list(),
         "test": attr.label(executable = True, cfg = "target", aspects = [_start], mandatory = True),
         "_gputwin": attr.label(default = "//tools:gputwin", executable = True, cfg = "target"),
     },
 )
 
-def gputwin_test(name, test, machines, faults = [], env = {}, **kwargs):
+def gputwin_test(name, test, machines, faults = [], env = {}, settings = [], **kwargs):
     """Runs `test` under `gputwin run`, once on each machine.
 
     Args:
       name: a suite of all the runs. Each is also a test, NAME_MACHINE.
       test: any test or executable target. Its `args`, `env` and `data` apply.
-      machines: built-in names ("mi300x:8"), and labels of captures (":laptop.json").
+      machines: built-in names ("rtx3090:2+a100"), and labels of captures (":laptop.json").
       faults: values of --fault, for every machine.
       env: further variables.
+      settings: values of --set, for every machine.
       **kwargs: the attributes that all tests have, such as `size` and `args`.
     """
     if not machines:
@@ -70,7 +73,7 @@ def gputwin_test(name, test, machines, faults = [], env = {}, **kwargs):
     tests = []
     for machine in machines:
         is_label = machine[0] in ":/@"
-        short = machine.replace("/", ":").split(":")[-1] if is_label else machine.replace(":", "_x")
+        short = machine.replace("/", ":").split(":")[-1] if is_label else machine.replace(":", "_x").replace("+", "_and_")
         tests.append(name + "_" + short)
         _on_machine_test(
             name = tests[-1],
@@ -78,6 +81,7 @@ def gputwin_test(name, test, machines, faults = [], env = {}, **kwargs):
             env = env,
             faults = faults,
             machine = machine,
+            settings = settings,
             test = test,
             **kwargs
         )

@@ -48,7 +48,7 @@ enum class HipRuntime {
 // caller's code, and aborts with a message.
 class MachineBuilder {
  public:
-  // `name` is a product in fakes/builder/gpu_models.cc ("mi300x", "rtx4090") or
+  // `name` is a product in fakes/machines ("mi300x", "rtx4090") or
   // a target ("gfx90a", "sm_90", "bmg_g21").
   MachineBuilder& AddGpu(std::string_view name, const GpuOptions& options = {});
   MachineBuilder& SetSystem(System system);

@@ -2,8 +2,11 @@
 
 #include "fakes/built_in.h"
 #include "fakes/faults.h"
+#include "fakes/fill_in.h"
+#include "fakes/settings.h"
 #include "fakes/simulated_host.h"
 #include "src/base/text.h"
+#include "src/capture/readings.h"
 #include "src/capture/recording.h"
 #include "src/capture/sweep.h"
 
@@ -34,16 +37,24 @@ absl::StatusOr<Recording> FindRecording(const std::string& name,
   }
   if (!absl::IsNotFound(error)) return error;
   if (!absl::IsNotFound(built_in.status())) return built_in.status();
-  return absl::NotFoundError(Cat(name,
-                                 ": no such file, and no built-in machine of "
-                                 "that name; 'gputwin machines' lists them"));
+  // The library's message names the unknown part, and the names near it.
+  const std::string why(built_in.status().message());
+  const size_t near = why.find("; did you mean");
+  const std::string advice = near == std::string::npos
+                                 ? "; 'gputwin machines' lists them"
+                                 : why.substr(near);
+  return absl::NotFoundError(Cat(name, ": no such file, and ",
+                                 Contains(name, "+")
+                                     ? why.substr(0, near)
+                                     : "no built-in machine of that name",
+                                 advice));
 }
 
 // The whole machine as a value. A folder is swept for it.
 Snapshot ToSnapshot(Recording recording) {
   if (recording.files == nullptr) return std::move(recording.snapshot);
   // Nothing on a simulated machine takes time.
-  return Sweep(
+  return SweepWithReadings(
       SimulatedHost(std::move(recording.snapshot), std::move(recording.files)),
       std::chrono::milliseconds(0));
 }
@@ -52,10 +63,20 @@ absl::StatusOr<Recording> OpenRecording(const std::string& name,
                                         const OpenOptions& options) {
   absl::StatusOr<Recording> recording = FindRecording(name, options);
   if (!recording.ok()) return recording;
-  // A fault changes a snapshot, which a folder does not have yet.
-  if (!options.faults.empty())
+  // These change a snapshot, which a folder does not have yet.
+  if (!options.faults.empty() || !options.settings.empty() ||
+      !options.readings || options.fill_in)
     recording = Recording{ToSnapshot(*std::move(recording))};
   Snapshot& snapshot = recording->snapshot;
+  if (!options.readings) DropReadings(snapshot);
+  if (options.fill_in) {
+    const std::string note = FillIn(snapshot);
+    if (!note.empty() && options.note) options.note(note);
+  }
+  for (const std::string& setting : options.settings) {
+    if (absl::Status status = ApplySetting(setting, snapshot); !status.ok())
+      return status;
+  }
   for (const auto& [variable, value] : options.variables) {
     if (!snapshot.environment) snapshot.environment.emplace();
     snapshot.environment->erase(variable);

@@ -25,16 +25,22 @@ struct OpenOptions {
   // Written as for --fault; see faults.h.
   std::vector<std::string> faults;
   // If set, it is told which was opened where a name is both a file and a
-  // built-in machine.
+  // built-in machine, and what was filled in.
   std::function<void(std::string_view)> note;
+  // Each is KEY=VALUE, as for --set: "driver=535.183.01".
+  std::vector<std::string> settings;
+  // Whether a recording keeps its readings, such as temperatures.
+  bool readings = true;
+  // Whether what a recording lacks is modelled, as for `gputwin run`.
+  bool fill_in = false;
 };
 
 // `name` is the path of a capture, a dump or a pasted text, "-" for standard
-// input, or a built-in machine such as "mi300x:8". A file wins over a built-in
-// machine if it holds a recording.
+// input, or a built-in machine such as "rtx3090:2+a100". A file wins over a
+// built-in machine if it holds a recording.
 //
 // Returns NotFound if it is neither, and another error for a file that cannot
-// be read or a fault that does not apply.
+// be read or a setting or fault that does not apply.
 absl::StatusOr<std::unique_ptr<Host>> OpenMachine(
     const std::string& name, const OpenOptions& options = {});
 

@@ -106,6 +106,9 @@ Answers CpuAgent() {
 // All but what tells equal GPUs apart; see Identify.
 Answers GpuAgent(const AmdNode& node, bool with_generic_isa) {
   const GpuModel& model = node.card.model;
+  const auto of_kfd = [&model](std::string_view fact, uint64_t otherwise) {
+    return N(model.facts.Number(fact).value_or(otherwise));
+  };
   Answers agent = NewAgent(
       {{"DEVICE", N(hsa::kGpu)},
        {"NAME", Answer::Text(model.target)},
@@ -137,12 +140,16 @@ Answers GpuAgent(const AmdNode& node, bool with_generic_isa) {
        {"NUM_SHADER_ENGINES", N(node.engines())},
        {"NUM_SHADER_ARRAYS_PER_SE", N(node.arrays_per_engine())},
        {"TIMESTAMP_FREQUENCY", N(100'000'000)},
-       {"UCODE_VERSION", N(kFirmwareVersion)},
-       {"SDMA_UCODE_VERSION", N(kFirmwareVersion)},
-       {"NUM_SDMA_ENG", N(2)},
+       {"UCODE_VERSION", of_kfd("kfd.fw_version", kFirmwareVersion)},
+       {"SDMA_UCODE_VERSION", of_kfd("kfd.sdma_fw_version", kFirmwareVersion)},
+       {"NUM_SDMA_ENG", of_kfd("kfd.num_sdma_engines", 2)},
        {"NUM_XCC", N(1)},
        {"MEMORY_PROPERTIES",
         Answer::Bytes(BytesOf(uint64_t{model.integrated} << hsa::kIsApuBit))}});
+  agent[Query(hsa::kAgentGetInfo.name, "CACHELINE_SIZE")] =
+      of_kfd("kfd.cache_line_size", 64);
+  if (node.card.options.partitions == 1)
+    AnswerFromFacts(hsa::kLibrary, model.facts, agent);
   for (const int flags : {hsa::kPoolCoarse, hsa::kPoolExtendedFine})
     AddGlobalPool(agent, flags, node.memory_bytes(), false);
   AddPart(
@@ -169,7 +176,9 @@ void Identify(const AmdNode& node, size_t number, Answers& agent) {
 }
 
 bool AreAlike(const AmdNode& a, const AmdNode& b) {
-  return a.card.model == b.card.model &&
+  return a.card.model.name == b.card.model.name &&
+         a.card.model.product == b.card.model.product &&
+         a.memory_bytes() == b.memory_bytes() && a.units() == b.units() &&
          a.card.options.partitions == b.card.options.partitions;
 }
 

@@ -15,7 +15,8 @@ constexpr size_t kCardsInHive = 8;
 
 using Properties = std::initializer_list<std::pair<std::string_view, uint64_t>>;
 
-std::string Lines(Properties properties) {
+template <typename List = Properties>
+std::string Lines(const List& properties) {
   constexpr size_t kMostDigits = 20;
   size_t room = 0;
   for (const auto& [key, value] : properties)
@@ -60,13 +61,14 @@ class NodeWriter {
                                           {"mem_clk_max", clock}}));
   }
 
-  void Cache(uint64_t level, uint64_t size_kib, uint64_t processor) {
+  void Cache(uint64_t level, uint64_t size_kib, uint64_t processor,
+             uint64_t line) {
     constexpr uint64_t kGpuData = 9;
     File(Cat("caches/", level - 1, "/properties"),
          Lines({{"processor_id_low", processor},
                 {"level", level},
                 {"size", size_kib},
-                {"cache_line_size", 64},
+                {"cache_line_size", line},
                 {"type", kGpuData}}) +
              "sibling_map 1\n");
   }
@@ -81,8 +83,13 @@ class NodeWriter {
                 {"flags", 1}}));
   }
 
-  // Call this after the links.
-  void Finish(uint64_t gpu_id, std::string_view name, Properties properties) {
+  // Call this after the links. A fact such as "kfd.fw_version" in `known` wins
+  // over the property of that name.
+  void Finish(uint64_t gpu_id, std::string_view name, Properties modelled,
+              const Facts& known = {}) {
+    std::vector properties(modelled);
+    for (auto& [key, value] : properties)
+      value = known.Number(Cat("kfd.", key)).value_or(value);
     File("gpu_id", Cat(gpu_id, "\n"));
     File("name", Cat(name, "\n"));
     File("properties", Lines(properties) +
@@ -118,8 +125,11 @@ void AddGpuNode(const std::vector<AmdNode>& nodes, size_t index,
   NodeWriter writer(snapshot, index + 1, node.card.options.denied_by_cgroup);
   writer.Memory(1, node.memory_bytes(), model.bus_width,
                 model.memory_clock_mhz);
-  writer.Cache(1, node.l1_kib(), simd_base);
-  writer.Cache(2, model.l2_kib, simd_base);
+  const uint64_t line =
+      model.facts.Number("kfd.cache_line_size")
+          .value_or(model.facts.Number("hsa.cacheline_size").value_or(64));
+  writer.Cache(1, node.l1_kib(), simd_base, line);
+  writer.Cache(2, model.l2_kib, simd_base, line);
   writer.Link(kPcie, 0, 20, 32000);
   const size_t reach = kCardsInHive * node.card.options.partitions;
   for (size_t other = index - std::min(index, reach);
@@ -160,7 +170,8 @@ void AddGpuNode(const std::vector<AmdNode>& nodes, size_t index,
                           (Contains(node.features, "sramecc+") ? 1 << 26 : 0)},
        {"sdma_fw_version", kFirmwareVersion},
        {"unique_id", node.unique_id()},
-       {"num_xcc", 1}});
+       {"num_xcc", 1}},
+      node.card.options.partitions == 1 ? model.facts : Facts());
 }
 
 }  // namespace

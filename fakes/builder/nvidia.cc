@@ -4,11 +4,13 @@
 
 #include <algorithm>
 
+#include "fakes/builder/mig.h"
 #include "fakes/builder/plan.h"
 #include "src/abi/cuda.h"
 #include "src/abi/nvml.h"
 #include "src/base/text.h"
 #include "src/base/uuid.h"
+#include "src/capture/libraries/from_facts.h"
 
 namespace gputwin::builder {
 namespace {
@@ -16,8 +18,14 @@ namespace {
 namespace cuda = abi::cuda;
 namespace nvml = abi::nvml;
 
-constexpr std::string_view kDriverVersion = "580.95.05";
-constexpr int kCudaVersion = 13000;
+// The first branch of the driver that serves each version of CUDA.
+constexpr std::pair<uint64_t, uint64_t> kBranches[] = {
+    {410, 10000}, {418, 10010}, {440, 10020}, {450, 11000}, {455, 11010},
+    {460, 11020}, {465, 11030}, {470, 11040}, {495, 11050}, {510, 11060},
+    {515, 11070}, {520, 11080}, {525, 12000}, {530, 12010}, {535, 12020},
+    {545, 12030}, {550, 12040}, {555, 12050}, {560, 12060}, {565, 12070},
+    {570, 12080}, {575, 12090}, {580, 13000}, {590, 13010}, {595, 13020},
+    {610, 13030}};
 
 uint32_t SmOf(const Card& card) {
   return ParseNvidiaTarget(card.model.target)->sm;
@@ -41,24 +49,55 @@ std::string UuidText(std::string_view bytes) {
   return "GPU-" + FormatUuid(bytes);
 }
 
-Facts NvmlFacts(const Card& card) {
+Facts SharedFacts(const Card& card) {
   Facts facts = card.CommonFacts();
   SetCapability(facts, SmOf(card) / 10, SmOf(card) % 10);
   facts.Set(fact::kUuid, UuidText(card.uuid()));
-  if (SmOf(card) == 80 || SmOf(card) == 90 || SmOf(card) == 100 ||
-      card.options.mig)
-    facts.Set(fact::kMig, card.options.mig);
   return facts;
 }
 
-// With MIG, CUDA gets an instance that is half the card.
+// Each card with NVLinks has them all at a switch, or if it is a product that
+// is linked directly, spread over its like.
+void AddLinks(const std::vector<Card>& cards, size_t index, Facts& facts) {
+  const size_t count =
+      std::min<size_t>(cards.size(), nvml::EachPeer::kArgument.constant);
+  std::vector<std::string> alike;
+  for (size_t peer = 0; peer < count; ++peer) {
+    if (peer == index) continue;
+    facts.SetText(Cat(fact::kPciPath.name, ".", peer), "NODE");
+    if (cards[peer].model.name == cards[index].model.name)
+      alike.push_back(cards[peer].address());
+  }
+  const uint64_t links = facts.Get(fact::kNvlinks).value_or(0);
+  if (facts.Get(Key<bool>{"nvswitch"}) == true)
+    return SetNvlinks(facts, 0, links, "switch");
+  for (size_t i = 0; i < alike.size(); ++i) {
+    SetNvlinks(facts, i * (links / alike.size()), links / alike.size(), "GPU",
+               alike[i]);
+  }
+}
+
+Facts NvmlFacts(const std::vector<Card>& cards, size_t index) {
+  const Card& card = cards[index];
+  Facts facts = SharedFacts(card);
+  if (const Fact* whole = card.model.facts.Find(fact::kNvmlMemoryBytes.name))
+    facts.Put(fact::kMemoryBytes.name, *whole);
+  const bool has_mig =
+      SmOf(card) == 80 || SmOf(card) == 90 || SmOf(card) / 10 == 10;
+  facts.Put(fact::kMig.name,
+            {has_mig ? Fact::Value(false) : Fact::Value(kNotSupportedValue)});
+  facts.SetNumber("nvml.minor", index);
+  facts.Set(fact::kCpuAffinity, Cat("0-", kCpuCores - 1));
+  facts.Set(fact::kNumaAffinity, "0");
+  AddLinks(cards, index, facts);
+  return facts;
+}
+
+// What the product's file lacks is the limit of its compute capability.
 Facts CudaFacts(const Card& card) {
   const UnitLimits& unit = *std::prev(
       std::ranges::upper_bound(kUnitLimits, SmOf(card), {}, &UnitLimits::sm));
-  const uint32_t share = card.options.mig ? 2 : 1;
-  Facts facts = NvmlFacts(card);
-  facts.Set(fact::kMemoryBytes, card.memory_bytes() / share);
-  facts.Set(fact::kComputeUnits, card.model.units / share);
+  Facts facts = SharedFacts(card);
   facts.Set(fact::kSharedMemoryBytes, 49152);
   facts.Set(fact::kWavefrontSize, 32);
   const struct {
@@ -86,26 +125,22 @@ Facts CudaFacts(const Card& card) {
       {"cuda.memory_bus_width", card.model.bus_width},
       {"cuda.l2_cache_bytes", card.model.l2_kib * 1024},
   };
-  for (const auto& [key, value] : numbers) facts.Set(key, value);
+  for (const auto& [key, value] : numbers) {
+    if (!facts.Get<uint64_t>(key)) facts.Set<uint64_t>(key, value);
+  }
   return facts;
 }
 
-std::vector<Facts> FactsOfEach(const std::vector<Card>& cards,
-                               Facts (*facts_of)(const Card&)) {
-  std::vector<Facts> all;
-  std::ranges::transform(cards, std::back_inserter(all), facts_of);
-  return all;
-}
-
-void AddKernelFiles(const std::vector<Card>& cards, Snapshot& snapshot) {
+void AddKernelFiles(const std::vector<Card>& cards, std::string_view version,
+                    Snapshot& snapshot) {
   // The open module needs Turing or later, and Blackwell needs the open module.
   const bool open = std::ranges::all_of(
       cards, [](const Card& card) { return SmOf(card) >= 75; });
   AddFile(snapshot, "/proc/driver/nvidia/version",
           Cat("NVRM version: NVIDIA UNIX ",
               open ? "Open Kernel Module for x86_64" : "x86_64 Kernel Module",
-              "  ", kDriverVersion, "\n"));
-  AddFile(snapshot, "/sys/module/nvidia/version", Cat(kDriverVersion, "\n"));
+              "  ", version, "\n"));
+  AddFile(snapshot, "/sys/module/nvidia/version", Cat(version, "\n"));
   AddFile(snapshot, "/sys/module/nvidia_uvm/initstate", "live\n");
   for (const char* node : {"/dev/nvidiactl", "/dev/nvidia-uvm"})
     AddDeviceNode(snapshot, node, 0666, 0);
@@ -122,40 +157,66 @@ void AddKernelFiles(const std::vector<Card>& cards, Snapshot& snapshot) {
 
 }  // namespace
 
+std::optional<uint64_t> CudaOfDriver(std::string_view version) {
+  const std::vector<std::string_view> parts = Split(version, ".");
+  if (parts.size() < 2 || parts.size() > 3 || parts[0].size() != 3 ||
+      Join(parts, ".") != version || !std::ranges::all_of(parts, IsDigits)) {
+    return std::nullopt;
+  }
+  const auto* next =
+      std::ranges::upper_bound(kBranches, *ParseNumber(parts[0]), {},
+                               [](const auto& branch) { return branch.first; });
+  return next == std::begin(kBranches) ? std::nullopt
+                                       : std::optional(next[-1].second);
+}
+
 void AddNvidia(const Plan& plan, Snapshot& snapshot) {
-  std::vector<Card> cards = plan.CardsOf(Vendor::kNvidia);
+  const std::vector<Card> cards = plan.CardsOf(Vendor::kNvidia);
   if (cards.empty()) return;
-  if (plan.system == System::kLinux) AddKernelFiles(cards, snapshot);
-  const std::string folder = plan.system == System::kWsl
+  // A Jetson has another driver, and no NVML.
+  const bool is_jetson = !cards.front().model.is_on_pci();
+  if (plan.system == System::kLinux && !is_jetson)
+    AddKernelFiles(cards, plan.nvidia_driver, snapshot);
+  const std::string folder = is_jetson ? "/usr/lib/aarch64-linux-gnu/tegra/"
+                             : plan.system == System::kWsl
                                  ? "/usr/lib/wsl/lib/"
                                  : "/usr/lib/x86_64-linux-gnu/";
-
   Facts system;
-  system.Set(fact::kVersion, std::string(kDriverVersion));
-  system.Set(fact::kCudaVersion, kCudaVersion);
+  system.Set(fact::kVersion, plan.nvidia_driver);
+  system.Set(fact::kCudaVersion, plan.cuda_version
+                                     ? plan.cuda_version
+                                     : CudaOfDriver(plan.nvidia_driver));
 
-  LibraryRecord& management =
+  std::vector<Facts> managed;
+  std::vector<size_t> order;
+  for (size_t i = 0; i < cards.size(); ++i) {
+    managed.push_back(NvmlFacts(cards, i));
+    order.push_back(i);
+  }
+  std::ranges::stable_sort(order, std::greater(), [&](size_t i) {
+    return plan.fastest_first ? cards[i].model.units * cards[i].model.clock_mhz
+                              : 0;
+  });
+  std::vector<Facts> seen;
+  seen.reserve(order.size());
+  for (const size_t i : order) seen.push_back(CudaFacts(cards[i]));
+
+  Listing& management =
       AddLibrary(snapshot, nvml::kLibrary,
                  plan.LibraryPath(folder + "libnvidia-ml.so.1", "nvml.dll"),
-                 system, FactsOfEach(cards, NvmlFacts));
-  for (Answers& device : management.listing.devices)
-    device.emplace(nvml::kGetMigMode.name, Answer::Status(nvml::kNotSupported));
-
-  // CUDA puts the fastest GPU first.
-  std::ranges::stable_sort(cards, std::greater(), [](const Card& card) {
-    return card.model.units * card.model.clock_mhz;
-  });
-  LibraryRecord& driver =
+                 system, managed)
+          .listing;
+  Listing& driver =
       AddLibrary(snapshot, cuda::kLibrary,
                  plan.LibraryPath(folder + "libcuda.so.1", "nvcuda.dll"),
-                 system, FactsOfEach(cards, CudaFacts));
-  // Only the newer function gives an instance a UUID of its own.
-  for (size_t i = 0; i < cards.size(); ++i) {
-    if (cards[i].options.mig) {
-      std::ranges::reverse(
-          driver.listing.devices[i][cuda::kGetUuidV2.name].data);
-    }
+                 system, seen)
+          .listing;
+  for (size_t i = 0; i < order.size(); ++i) {
+    const GpuModel& model = cards[order[i]].model;
+    if (!model.instances.empty())
+      WriteMig(model, management.devices[order[i]], driver.devices[i]);
   }
+  if (is_jetson) snapshot.libraries.erase(std::string(source::kNvml.name));
 }
 
 }  // namespace gputwin::builder

@@ -1,6 +1,5 @@
 // The cards on the PCI bus, their kernel modules and their render nodes.
 
-#include "absl/strings/ascii.h"
 #include "fakes/builder/plan.h"
 #include "src/base/text.h"
 #include "src/target/pci_ids.h"
@@ -22,36 +21,57 @@ uint32_t ClassOf(const GpuModel& model) {
              : 0x030000;
 }
 
-void AddCard(const Card& card, Snapshot& snapshot) {
-  const GpuModel& model = card.model;
-  const std::string address = card.address();
+// Returns its folder, with a slash at the end.
+std::string AddFunction(const std::string& address, Vendor maker, uint16_t id,
+                        uint32_t type, std::string_view driver,
+                        Snapshot& snapshot) {
   const std::string place =
       Cat("devices/pci", address.substr(0, address.rfind(':')), "/", address);
-  const std::string folder = Cat("/sys/", place, "/");
-  const std::string_view driver = DriverOf(model);
-  const std::string vendor = HexDigits(PciIdOfVendor(model.vendor), 4);
-  const std::string device = HexDigits(model.device_id, 4);
+  std::string folder = Cat("/sys/", place, "/");
+  const std::string vendor = HexDigits(PciIdOfVendor(maker), 4);
+  const std::string device = HexDigits(id, 4);
   AddLink(snapshot, "/sys/bus/pci/devices/" + address, "../../../" + place);
   AddFile(snapshot, folder + "vendor", Cat("0x", vendor, "\n"));
   AddFile(snapshot, folder + "device", Cat("0x", device, "\n"));
-  AddFile(snapshot, folder + "class",
-          Cat("0x", HexDigits(ClassOf(model), 6), "\n"));
+  AddFile(snapshot, folder + "class", Cat("0x", HexDigits(type, 6), "\n"));
   AddFile(snapshot, folder + "numa_node", "0\n");
-  AddFile(
-      snapshot, folder + "uevent",
-      Cat("DRIVER=", driver,
-          absl::AsciiStrToUpper(Cat("\nPCI_CLASS=", HexDigits(ClassOf(model)),
-                                    "\nPCI_ID=", vendor, ":", device)),
-          "\nPCI_SLOT_NAME=", address, "\n"));
+  AddFile(snapshot, folder + "uevent",
+          Cat("DRIVER=", driver,
+              Upper(Cat("\nPCI_CLASS=", HexDigits(type), "\nPCI_ID=", vendor,
+                        ":", device)),
+              "\nPCI_SLOT_NAME=", address, "\n"));
   AddLink(snapshot, folder + "driver",
           Cat("../../../bus/pci/drivers/", driver));
   AddFolder(snapshot, Cat("/sys/bus/pci/drivers/", driver));
+  return folder;
+}
+
+void AddCard(const Card& card, Snapshot& snapshot) {
+  const GpuModel& model = card.model;
+  if (!model.is_on_pci()) return;
+  const std::string_view driver = DriverOf(model);
+  const std::string folder =
+      AddFunction(card.address(), model.vendor, model.device_id, ClassOf(model),
+                  driver, snapshot);
   AddFile(snapshot, Cat("/sys/module/", driver, "/initstate"), "live\n");
   if (model.vendor == Vendor::kNvidia) return;
 
   if (model.vendor == Vendor::kAmd) {
     AddFile(snapshot, folder + "mem_info_vram_total",
-            Cat(card.memory_bytes(), "\n"));
+            Cat(model.facts.Get(fact::kVramBytes).value_or(card.memory_bytes()),
+                "\n"));
+    if (const auto gtt = model.facts.Get(fact::kGttBytes))
+      AddFile(snapshot, folder + "mem_info_gtt_total", Cat(*gtt, "\n"));
+    if (const auto version = model.facts.Get(fact::kVbiosVersion))
+      AddFile(snapshot, folder + "vbios_version", *version + "\n");
+    if (const auto revision = model.facts.Get(fact::kPciRevision)) {
+      AddFile(snapshot, folder + "revision",
+              Cat("0x", HexDigits(*revision, 2), "\n"));
+    }
+    if (const auto limit = model.facts.Number("pci.power_limit_mw")) {
+      AddFile(snapshot, folder + "hwmon/hwmon0/power1_cap",
+              Cat(*limit * 1000, "\n"));
+    }
   }
   AddFolder(snapshot, Cat(folder, "drm/renderD", card.render_minor));
   for (int i = 0; i < card.options.partitions; ++i) {
@@ -65,6 +85,12 @@ void AddCard(const Card& card, Snapshot& snapshot) {
 
 void AddPci(const Plan& plan, Snapshot& snapshot) {
   for (const Card& card : plan.cards) AddCard(card, snapshot);
+  constexpr uint32_t kFirstSwitchBus = 0xf4;
+  constexpr uint16_t kSwitchId = 0x22a3;
+  for (uint32_t i = 0; i < plan.nvswitches; ++i) {
+    AddFunction(PciAddress{0, kFirstSwitchBus + i}.ToString(), Vendor::kNvidia,
+                kSwitchId, 0x068000, "nvidia-nvswitch", snapshot);
+  }
 }
 
 }  // namespace gputwin::builder

@@ -4,6 +4,7 @@
 
 #include "src/abi/parts.h"
 #include "src/base/text.h"
+#include "src/base/uuid.h"
 #include "src/target/pci_ids.h"
 
 namespace gputwin::builder {
@@ -30,7 +31,7 @@ void AddStatusTexts(const abi::VendorLibrary& library, Answers& answers) {
 }  // namespace
 
 Facts Card::CommonFacts() const {
-  Facts facts;
+  Facts facts = model.facts;
   facts.Set(fact::kProduct, model.product);
   facts.Set(fact::kPciDeviceId, model.device_id);
   facts.Set(fact::kPciVendorId, PciIdOfVendor(model.vendor));
@@ -44,10 +45,17 @@ Facts Card::CommonFacts() const {
 }
 
 std::string Card::uuid() const {
+  const std::string text = model.facts.Get(fact::kUuid).value_or("");
+  if (auto own = ParseUuid(text.substr(text.starts_with("GPU-") ? 4 : 0)))
+    return *std::move(own);
   return Cat(BytesOf(Scrambled(number)), BytesOf(Scrambled(Scrambled(number))));
 }
 
-uint64_t AmdNode::unique_id() const { return Scrambled(card.number); }
+uint64_t AmdNode::unique_id() const {
+  const std::string text = card.model.facts.Get(fact::kUuid).value_or("");
+  return ParseNumber(text.substr(text.find('-') + 1), 16)
+      .value_or(Scrambled(card.number));
+}
 
 std::vector<Card> Plan::CardsOf(Vendor vendor) const {
   std::vector<Card> own;

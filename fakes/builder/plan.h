@@ -22,8 +22,9 @@ inline constexpr uint32_t kRenderGroup = 109;
 struct Card {
   PciAddress location() const { return {domain, bus, slot}; }
   std::string address() const { return location().ToString(); }
-  uint64_t memory_bytes() const { return model.memory_mib << 20; }
-  // 16 bytes that differ between cards from the first on.
+  uint64_t memory_bytes() const { return model.memory_bytes; }
+  // The 16 bytes of the model's own, or else some that differ between cards
+  // from the first on.
   std::string uuid() const;
   // What any vendor's library tells of it.
   Facts CommonFacts() const;
@@ -38,14 +39,23 @@ struct Card {
 };
 
 struct Plan {
+  // Puts `options.count` cards into the next slots.
+  void AddCards(const GpuModel& model, const GpuOptions& options);
+  Snapshot Build() const;
+
   std::vector<Card> CardsOf(Vendor vendor) const;
   // Where a library lies on this system.
   std::string LibraryPath(std::string_view linux_path,
                           std::string_view dll) const;
 
-  System system;
-  HipRuntime hip_runtime;
+  System system = System::kLinux;
+  HipRuntime hip_runtime = HipRuntime::kHip6;
   std::vector<Card> cards;
+  std::string nvidia_driver = "580.95.05";
+  std::optional<uint64_t> cuda_version;  // If it is not that of the driver.
+  uint32_t nvswitches = 0;               // On the PCI bus.
+  // Whether CUDA lists the fastest GPU first, as it does, or keeps the order.
+  bool fastest_first = true;
 };
 
 // One GPU as AMD's software counts them: a card, or a partition of it.
@@ -80,6 +90,10 @@ inline constexpr uint32_t kCpuCores = 64;
 inline constexpr uint32_t kCpuClockMhz = 3000;
 inline constexpr uint64_t kSystemMemory = uint64_t{512} << 30;
 inline constexpr uint32_t kFirmwareVersion = 100;
+
+// The newest CUDA that an NVIDIA driver serves: 12020 for "535.183.01". Nothing
+// for what is no such driver's version.
+std::optional<uint64_t> CudaOfDriver(std::string_view version);
 
 // Each adds one view of the machine, or its files.
 void AddPci(const Plan& plan, Snapshot& snapshot);

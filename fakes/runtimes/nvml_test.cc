@@ -15,9 +15,14 @@ TEST(FakeNvmlTest, GpuWithoutReadingsIsIdle) {
   call(nvml::kGetHandle, 0, &device);
   nvml::Memory memory{};
   ASSERT_EQ(call(nvml::kGetMemory, device, &memory), abi::kSuccess);
-  EXPECT_GT(memory.total, 0);
-  EXPECT_EQ(memory.free, memory.total);
-  EXPECT_EQ(memory.used, 0);
+  EXPECT_EQ(memory.total >> 20, 15360);
+  EXPECT_EQ(memory.free >> 20, 14912);
+  // The older function counts what the driver reserves as used.
+  EXPECT_EQ(memory.used >> 20, 448);
+  nvml::MemoryV2 newer{};
+  ASSERT_EQ(call(nvml::kGetMemoryV2, device, &newer), abi::kSuccess);
+  EXPECT_EQ(newer.free, memory.free);
+  EXPECT_EQ(newer.used, 0);
 }
 
 }  // namespace

@@ -21,6 +21,68 @@ class MachineTest(simulated.TestCase):
                     self.output(result, expected.returncode), expected.stdout
                 )
 
+    def test_one_line_describes_a_machine(self):
+        result = harness.gputwin(
+            *("run", "rtx3090:2+a100", "--set", "driver=535.183.01", "--"),
+            *("nvidia-smi", "--query-gpu=name,driver_version", "--format=csv"),
+        )
+        self.assertEqual(
+            self.lines(result),
+            [
+                "name, driver_version",
+                *["NVIDIA GeForce RTX 3090, 535.183.01"] * 2,
+                "NVIDIA A100-SXM4-80GB, 535.183.01",
+            ],
+        )
+
+    def test_nvml_and_cuda_agree_on_a_saved_setting(self):
+        capture = self.tmp / "busy.json"
+        settings = ["--set=memory-used=10GiB", "--set=temperature=88"]
+        self.output(
+            harness.gputwin("capture", "--machine=t4", *settings, "-o", capture)
+        )
+        query = "--query-gpu=memory.used,memory.free,temperature.gpu"
+        result = self.on(capture, "nvidia-smi", query, "--format=csv,noheader")
+        self.assertEqual(self.lines(result), ["10240 MiB, 4672 MiB, 88"])
+        script = (
+            "from ctypes import *; free, total = c_size_t(), c_size_t();"
+            "CDLL('libcudart.so.12').cudaMemGetInfo(byref(free), byref(total));"
+            "print(free.value >> 20)"
+        )
+        self.assertEqual(
+            self.lines(self.on(capture, sys.executable, "-c", script)), ["4672"]
+        )
+
+    def test_a_live_capture_has_the_links_instances_and_readings(self):
+        machine = "h100-mig+h100+mi210"
+        capture = self.tmp / "live.json"
+        flags = ["--set=memory-used=1GiB"]
+        record = ["gputwin", "capture", "--no-redact", "--readings", "-o", capture]
+        self.output(self.on(machine, *record, flags=flags))
+        real, twin = (
+            json.loads(
+                self.output(harness.gputwin("info", "--json", "--readings", *words))
+            )["devices"]
+            for words in ([f"--machine={capture}"], [f"--machine={machine}", *flags])
+        )
+        self.assertEqual(len(real), 3)
+        for live, expected in zip(real, twin, strict=True):
+            self.assertEqual(live["links"], expected["links"])
+            for name, fact in expected["facts"].items():
+                self.assertEqual(live["facts"][name]["value"], fact["value"], name)
+
+    def test_a_pasted_report_is_filled_in_and_one_line_says_so(self):
+        report = self.tmp / "report.txt"
+        report.write_text("GPU 0: NVIDIA L4 (UUID: GPU-1234)\n")
+        query = "--query-gpu=name,memory.total"
+        result = self.on(report, "nvidia-smi", query, "--format=csv,noheader")
+        self.assertEqual(self.lines(result), ["NVIDIA L4, 23034 MiB"])
+        self.assertRegex(
+            result.stderr, r"\A[^\n]*modelled on the built-in l4[^\n]*\n\Z"
+        )
+        shown = self.output(harness.gputwin("info", "--json", f"--machine={report}"))
+        self.assertNotIn("memory_bytes", json.loads(shown)["devices"][0]["facts"])
+
     def test_each_backend_loads_its_library(self):
         for source, target in {
             "hip": "gfx1100",
@@ -123,12 +185,12 @@ class NvidiaSmiTest(simulated.TestCase):
         self.assertEqual(
             self.smi(query, "--format=csv", "--id=1"),
             [
-                "index, name, compute_cap, memory.total [MiB], pci.bus_id, power.draw",
-                "1, NVIDIA H100 80GB HBM3, 9.0, 81920 MiB, 00000000:04:00.0, [N/A]",
+                "index, name, compute_cap, memory.total [MiB], pci.bus_id, power.draw [W]",
+                "1, NVIDIA H100 80GB HBM3, 9.0, 81559 MiB, 00000000:04:00.0, 70.00 W",
             ],
         )
         bare = self.smi("--query-gpu=memory.free", "--format=csv,noheader,nounits")
-        self.assertEqual(bare, ["81920", "81920"])
+        self.assertEqual(bare, ["81105", "81105"])
 
     def test_errors(self):
         self.assertIn("not a valid field", self.smi("--query-gpu=colour", status=2)[0])

@@ -26,7 +26,7 @@ REAL = {
 }
 MI210 = "AMD Instinct MI210, 64 GiB, 'gfx90a:sramecc+:xnack-'"
 HIP_REFUSALS = ["hipErrorNotSupported", "hipErrorNotSupported", "hipSuccess"]
-H100 = "NVIDIA H100 80GB HBM3, 80 GiB, sm_90"
+H100 = "NVIDIA H100 80GB HBM3, 79 GiB, sm_90"
 
 
 class LibrariesTest(harness.TestCase):
@@ -132,7 +132,7 @@ class ProgramsTest(simulated.TestCase):
         library = REAL["libnvidia-ml.so.1"]
         program = self.build("nvml_devices.c", CUDA / "include", library)
         listed = self.lines(self.on("t4:3", program))
-        self.assertEqual(listed, ["1, 16 GiB, Not Supported"])
+        self.assertEqual(listed, ["1, 15 GiB, Success"])
 
     def test_level_zero(self):
         include = PEERS / "headers-new/usr/include"

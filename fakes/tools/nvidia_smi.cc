@@ -5,10 +5,12 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
+#include "src/abi/forms.h"
 #include "src/abi/nvml.h"
 #include "src/base/names.h"
 #include "src/base/printable.h"
 #include "src/base/text.h"
+#include "src/capture/text/smi_fields.h"
 #include "src/host/absl_text.h"
 
 namespace gputwin {
@@ -26,7 +28,7 @@ constexpr int kExitOther = 255;
 struct Field {
   std::string_view name;
   std::string_view other_name = "";
-  bool in_mib = false;
+  std::string_view unit = "";
 };
 
 constexpr Field kFields[] = {{"index"},
@@ -40,25 +42,16 @@ constexpr Field kFields[] = {{"index"},
                              {"pci.bus"},
                              {"pci.device"},
                              {"pci.device_id"},
-                             {"memory.total", "", true},
-                             {"memory.free", "", true},
-                             {"memory.used", "", true},
+                             {"memory.total", "", "MiB"},
+                             {"memory.free", "", "MiB"},
                              {"mig.mode.current"},
                              {"mig.mode.pending"}};
 
-// The original has these too, but no recording does.
+// The original has further fields that start so, which no fact gives.
 constexpr std::string_view kUnrecordedPrefixes[] = {
-    "accounting.",     "clocks",
-    "compute_mode",    "display_",
-    "driver_model",    "ecc.",
-    "enforced.",       "fan.",
-    "gpu_serial",      "inforom.",
-    "memory.reserved", "pci.sub_device_id",
-    "pcie.",           "persistence_mode",
-    "power.",          "pstate",
-    "serial",          "temperature.",
-    "timestamp",       "utilization.",
-    "vbios_version"};
+    "accounting.", "clocks",       "display_",  "driver_model",      "ecc.",
+    "enforced.",   "fan.",         "inforom.",  "pci.sub_device_id", "pcie.",
+    "power.",      "temperature.", "timestamp", "utilization."};
 
 using Gpu = std::map<std::string_view, std::string>;  // By Field::name.
 
@@ -92,12 +85,39 @@ void Describe(const Library& library, nvml::Device device, Gpu& gpu) {
   if (nvml::Memory memory{}; ask(nvml::kGetMemory, &memory)) {
     gpu["memory.total"] = Cat(memory.total >> 20);
     gpu["memory.free"] = Cat(memory.free >> 20);
-    gpu["memory.used"] = Cat(memory.used >> 20);
+    gpu["memory.used"] = "0";  // Unless a reading tells more.
   }
   if (unsigned now = 0, next = 0; ask(nvml::kGetMigMode, &now, &next)) {
     gpu["mig.mode.current"] = now == nvml::kMigEnabled ? "Enabled" : "Disabled";
     gpu["mig.mode.pending"] =
         next == nvml::kMigEnabled ? "Enabled" : "Disabled";
+  }
+}
+
+std::string_view HeadingOf(const SmiField& field) {
+  return field.names.substr(0, field.names.find('|'));
+}
+
+// Asks the query that gives a field's fact.
+void AddField(const Library& library, nvml::Device device,
+              const SmiField& field, Gpu& gpu) {
+  abi::OutBuffer buffer;
+  for (const abi::Question& question :
+       abi::QuestionsOf(nvml::kLibrary, abi::Scope::kDevice)) {
+    const auto gives_it = [&field](const abi::Member& member) {
+      return member.fact.name == field.fact.name;
+    };
+    if (std::ranges::none_of(question.members(), gives_it)) continue;
+    void* function = library.Symbol(question.row->name);
+    if (function == nullptr ||
+        question.Ask(function, reinterpret_cast<abi::Word>(device), buffer) !=
+            abi::kSuccess)
+      return;
+    abi::ReadResult(question, question.Result(buffer), "",
+                    [&](const std::string& name, const abi::Value& value) {
+                      if (name == field.fact.name)
+                        gpu[HeadingOf(field)] = Printable(field.Write(value));
+                    });
   }
 }
 
@@ -118,7 +138,8 @@ std::string StartFailure(const Library& library, int status) {
              "\n");
 }
 
-std::vector<Gpu> ListGpus(const Library& library, unsigned count) {
+std::vector<Gpu> ListGpus(const Library& library, unsigned count,
+                          std::string_view query) {
   std::vector<Gpu> gpus;
   for (unsigned index = 0; index < count; ++index) {
     Gpu& gpu =
@@ -126,6 +147,10 @@ std::vector<Gpu> ListGpus(const Library& library, unsigned count) {
     if (nvml::Device device = nullptr;
         Call(library, nvml::kGetHandle, index, &device) == abi::kSuccess) {
       Describe(library, device, gpu);
+      for (const std::string_view name : Split(query, ", ")) {
+        if (const SmiField* field = FindSmiField(name))
+          AddField(library, device, *field, gpu);
+      }
     }
   }
   return gpus;
@@ -154,7 +179,8 @@ NvidiaSmiResult AnswerQuery(std::string_view query, std::string_view format,
     const Field* known = std::ranges::find_if(kFields, [name](const Field& f) {
       return f.name == name || f.other_name == name;
     });
-    if (known == std::end(kFields) &&
+    const SmiField* detail = FindSmiField(name);
+    if (known == std::end(kFields) && detail == nullptr &&
         std::ranges::none_of(kUnrecordedPrefixes, [name](auto prefix) {
           return name.starts_with(prefix);
         })) {
@@ -162,13 +188,18 @@ NvidiaSmiResult AnswerQuery(std::string_view query, std::string_view format,
                   "\" is not a valid field to query.\n\n"),
               kExitBadField};
     }
-    const Field field = known == std::end(kFields) ? Field{name} : *known;
-    rows[0].push_back(Cat(Printable(field.name), field.in_mib ? " [MiB]" : ""));
+    const Field field = known != std::end(kFields) ? *known
+                        : detail != nullptr
+                            ? Field{HeadingOf(*detail), "", detail->unit}
+                            : Field{name};
+    rows[0].push_back(
+        Cat(Printable(field.name),
+            field.unit.empty() ? "" : Cat(" [", field.unit, "]")));
     for (size_t i = 0; i < gpus.size(); ++i) {
-      const bool unit = field.in_mib && gpus[i].contains(field.name) &&
+      const bool unit = !field.unit.empty() && gpus[i].contains(field.name) &&
                         !Contains(format, "nounits");
       rows[i + 1].push_back(
-          Cat(ValueOf(gpus[i], field.name), unit ? " MiB" : ""));
+          Cat(ValueOf(gpus[i], field.name), unit ? Cat(" ", field.unit) : ""));
     }
   }
   std::string text;
@@ -197,7 +228,8 @@ NvidiaSmiResult RunNvidiaSmi(const DynamicLoader& loader,
   if (status != abi::kSuccess)
     return {StartFailure(**library, status), std::min(status, kExitOther)};
 
-  std::vector<Gpu> gpus = ListGpus(**library, count);
+  std::vector<Gpu> gpus =
+      ListGpus(**library, count, options.query.value_or(""));
   if (options.ids) gpus = Choose(gpus, *options.ids);
   if (gpus.empty()) return {"No devices were found\n", kExitNotFound};
   if (options.query) return AnswerQuery(*options.query, options.format, gpus);

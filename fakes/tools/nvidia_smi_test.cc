@@ -37,7 +37,8 @@ TEST(NvidiaSmiTest, QueryHasAHeaderAndUnitsUnlessTheFormatDropsThem) {
 }
 
 TEST(NvidiaSmiTest, UnrecordedFieldIsNotAvailableAndAnUnknownOneIsAnError) {
-  EXPECT_EQ(RunOn("t4", {.query = "fan.speed"}).output, "fan.speed\n[N/A]\n");
+  EXPECT_EQ(RunOn("t4", {.query = "fan.speed"}).output,
+            "fan.speed [%]\n[N/A]\n");
   EXPECT_EQ(RunOn("t4", {.query = "colour"}).exit_status, 2);
 }
 

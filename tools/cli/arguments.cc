@@ -13,6 +13,8 @@ constexpr Flag kMachineFlags[] = {
      "input (also GPUTWIN_MACHINE)"},
     {"env", "NAME=VALUE",
      "set a variable on that machine; without =VALUE, unset it"},
+    {"set", "KEY=VALUE",
+     "change a fact of that machine; 'gputwin machines --settings' lists them"},
     {"fault", "FAULT",
      "break that machine; 'gputwin machines --faults' lists the ways"},
     {"timeout", "SECONDS",

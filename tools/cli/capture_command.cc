@@ -19,6 +19,8 @@ constexpr Flag kFlags[] = {
      "o"},
     {"no-redact", "",
      "keep names, whole paths, serial numbers, UUIDs and more variables"},
+    {"readings", "",
+     "also record what changes, such as temperatures and used memory"},
 };
 
 absl::StatusOr<Snapshot> Record(const Invocation& invocation) {
@@ -26,10 +28,12 @@ absl::StatusOr<Snapshot> Record(const Invocation& invocation) {
   if (!name) {
     const auto host = HostFor(invocation);
     if (!host.ok()) return host.status();
-    return Sweep(**host, invocation.timeout());
+    return (invocation.Has("readings") ? SweepWithReadings : Sweep)(
+        **host, invocation.timeout());
   }
-  const absl::StatusOr<OpenOptions> options = OpenOptionsOf(invocation);
+  absl::StatusOr<OpenOptions> options = OpenOptionsOf(invocation);
   if (!options.ok()) return options.status();
+  options->readings = invocation.Has("readings");
   return OpenSnapshot(*name, *options);
 }
 

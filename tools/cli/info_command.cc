@@ -12,21 +12,28 @@ namespace {
 
 constexpr Flag kFlags[] = {
     {"all", "", "show every property, with its source"},
-    {"topology", "", "show the xGMI, PCIe and NUMA links between the devices"},
+    {"topology", "",
+     "show the NVLink, xGMI, PCIe and NUMA links between the devices"},
+    {"readings", "",
+     "as --all, and also what changes, such as temperatures and used memory"},
     kJsonFlag,
 };
 
 absl::StatusOr<int> RunInfo(Invocation& invocation) {
   const auto host = HostFor(invocation);
   if (!host.ok()) return host.status();
-  const Inventory inventory = Survey(**host, invocation.timeout());
+  const Inventory inventory =
+      invocation.Has("readings") || invocation.Has("set")
+          ? SurveyWithReadings(**host, invocation.timeout())
+          : Survey(**host, invocation.timeout());
 
   if (invocation.Has("json")) {
     invocation.Print(InfoJson(inventory));
   } else {
     const bool colour = invocation.UsesColour();
-    std::string text = invocation.Has("all") ? AllFacts(inventory, colour)
-                                             : DeviceTable(inventory, colour);
+    std::string text = invocation.Has("all") || invocation.Has("readings")
+                           ? AllFacts(inventory, colour)
+                           : DeviceTable(inventory, colour);
     if (invocation.Has("topology") && !inventory.devices.empty())
       text += "\n" + Topology(inventory, colour);
     invocation.Print(text);

@@ -14,9 +14,11 @@ std::optional<std::string> MachineName(const Invocation& invocation) {
 
 absl::StatusOr<OpenOptions> OpenOptionsOf(const Invocation& invocation) {
   OpenOptions options{.faults = invocation.Values("fault"),
-                      .note = [&invocation](std::string_view text) {
-                        invocation.Say(Cat("note: ", text));
-                      }};
+                      .note =
+                          [&invocation](std::string_view text) {
+                            invocation.Say(Cat("note: ", text));
+                          },
+                      .settings = invocation.Values("set")};
   for (const std::string& setting : invocation.Values("env")) {
     const size_t equals = setting.find('=');
     const std::string name = setting.substr(0, equals);
@@ -38,10 +40,11 @@ absl::StatusOr<std::shared_ptr<const Host>> HostFor(
     if (!options.ok()) return options.status();
     return OpenMachine(*name, *options);
   }
-  if (invocation.Has("env") || invocation.Has("fault")) {
-    return absl::InvalidArgumentError(
-        "--env and --fault change a simulated machine; name one with "
-        "--machine");
+  if (invocation.Has("env") || invocation.Has("fault") ||
+      invocation.Has("set")) {
+    return absl::InvalidArgumentError(Cat(
+        invocation.Has("set") ? "--set changes" : "--env and --fault change",
+        " a simulated machine; name one with --machine"));
   }
   // A pointer that owns nothing.
   return std::shared_ptr<const Host>(std::shared_ptr<void>(),

@@ -2,6 +2,7 @@
 
 #include "fakes/built_in.h"
 #include "fakes/faults.h"
+#include "fakes/settings.h"
 #include "src/report/json_report.h"
 #include "src/report/table.h"
 #include "tools/cli/commands.h"
@@ -9,29 +10,57 @@
 namespace gputwin {
 namespace {
 
-constexpr Flag kFlags[] = {{"faults", "", "list the values of --fault instead"},
-                           kJsonFlag};
+constexpr Flag kFlags[] = {
+    {"sources", "", "also show where each machine's figures are published"},
+    {"settings", "", "list the values of --set instead"},
+    {"faults", "", "list the values of --fault instead"},
+    kJsonFlag};
+
+template <typename Kinds>
+Table KindsTable(const std::string& heading, const Kinds& kinds) {
+  Table table({heading, "effect"});
+  for (const auto& kind : kinds)
+    table.AddRow({std::string(kind.usage), std::string(kind.effect)});
+  return table;
+}
+
+Table MachinesTable(bool with_sources) {
+  const auto shown = [with_sources](Table::Row row) {
+    if (!with_sources) row.pop_back();
+    return row;
+  };
+  Table table(shown({"name", "targets", "description", "figures", "source"}));
+  for (const BuiltInSummary& machine : BuiltInMachines()) {
+    table.AddRow(shown({machine.name, machine.targets, machine.description,
+                        machine.figures, machine.source}));
+  }
+  return table;
+}
 
 absl::StatusOr<int> RunMachines(Invocation& invocation) {
-  const bool faults = invocation.Has("faults");
-  Table table(faults ? Table::Row{"fault", "effect"}
-                     : Table::Row{"name", "targets", "description"});
-  if (faults) {
-    for (const FaultKind& kind : FaultKinds())
-      table.AddRow({std::string(kind.usage), std::string(kind.effect)});
-  } else {
-    for (const BuiltInSummary& machine : BuiltInMachines())
-      table.AddRow({machine.name, machine.targets, machine.description});
-  }
+  const std::string what = invocation.Has("faults")     ? "faults"
+                           : invocation.Has("settings") ? "settings"
+                                                        : "machines";
+  const Table table =
+      what == "faults" ? KindsTable("fault", FaultKinds())
+      : what == "settings"
+          ? KindsTable("setting", SettingKinds())
+          : MachinesTable(invocation.Has("sources") || invocation.Has("json"));
   if (invocation.Has("json")) {
-    invocation.Print(TableJson(faults ? "faults" : "machines", table));
-  } else {
-    invocation.Print(table.Render(invocation.UsesColour()));
-    if (!faults) {
-      invocation.Print(
-          "\nAll are modelled from published specifications. NAME:COUNT sets "
-          "the number of GPUs.\n");
-    }
+    invocation.Print(TableJson(what.c_str(), table));
+    return kExitYes;
+  }
+  invocation.Print(table.Render(invocation.UsesColour()));
+  if (what == "settings") {
+    invocation.Print(
+        "\ngpuN. before a key chooses one GPU, as in gpu1.temperature=90.\n");
+  }
+  if (what == "machines") {
+    invocation.Print(
+        "\nNAME:COUNT sets the number of GPUs, and + joins machines, as in "
+        "rtx3090:2+a100.\n"
+        "A target is a machine too. --sources shows where the figures are "
+        "from.\n");
   }
   return kExitYes;
 }

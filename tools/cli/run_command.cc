@@ -20,6 +20,8 @@ constexpr auto kIsolationFlag = OneOf<Isolation>(
 constexpr Flag kFlags[] = {
     {"env", "NAME=VALUE",
      "set a variable for the command; without =VALUE, unset it"},
+    {"set", "KEY=VALUE",
+     "change a fact of the machine; 'gputwin machines --settings' lists them"},
     {"fault", "FAULT",
      "break the machine; 'gputwin machines --faults' lists the ways"},
     {"trace", "", "list each call to a GPU runtime on standard error"},
@@ -56,8 +58,9 @@ absl::StatusOr<int> RunRun(Invocation& invocation) {
         "expected a machine and a command, as in: gputwin run mi300x -- "
         "rocminfo");
   }
-  const absl::StatusOr<OpenOptions> changes = OpenOptionsOf(invocation);
+  absl::StatusOr<OpenOptions> changes = OpenOptionsOf(invocation);
   if (!changes.ok()) return changes.status();
+  changes->fill_in = true;
   const absl::StatusOr<Snapshot> machine =
       OpenSnapshot(operands.front(), *changes);
   if (!machine.ok()) return machine.status();

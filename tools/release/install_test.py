@@ -159,7 +159,7 @@ class ReleaseTest(InstalledTest):
             (["arch", "--format", "c"], "cmake clang"),
             (["arch", "--only", "=", "n"], "nvptx"),
             (["--machine", "windows-hip7"], "windows-hip7"),
-            (["run", "mi300x"], "mi300x mi300x-cpx"),
+            (["run", "mi300x"], "mi300x mi300x-cpx mi300x-node"),
             (["run", "mi300x", "--", "mi"], ""),
         ):
             result = run("bash", "-c", script, "bash", file, *words, env=env)

@@ -1,0 +1,185 @@
+#include "fakes/fill_in.h"
+
+#include <algorithm>
+
+#include "fakes/builder/recorded_gpus.h"
+#include "src/abi/cuda.h"
+#include "src/abi/nvml.h"
+#include "src/abi/registry.h"
+#include "src/base/text.h"
+#include "src/inventory/usable_memory.h"
+#include "src/snapshot/answers.h"
+#include "src/snapshot/used_memory.h"
+
+namespace gputwin {
+namespace {
+
+using builder::Card;
+
+// Returns whether it added any.
+bool AddMissing(const Answers& modelled, Answers& answers) {
+  const size_t before = answers.size();
+  answers.insert(modelled.begin(), modelled.end());
+  return answers.size() > before;
+}
+
+bool AddIdleReadings(Answers& gpu) {
+  const auto limit = [&gpu](std::string_view key) {
+    return NumberOf(gpu, key);
+  };
+  Facts idle;
+  idle.Set(fact::kTemperature, 30);
+  idle.SetNumber("nvml.gpu_use_percent", 0);
+  idle.SetNumber("nvml.memory_use_percent", 0);
+  idle.SetText("nvml.performance_state", "P8");
+  idle.SetNumber("nvml.pcie_generation",
+                 limit("nvmlDeviceGetMaxPcieLinkGeneration"));
+  idle.SetNumber("nvml.pcie_width", limit("nvmlDeviceGetMaxPcieLinkWidth"));
+  if (const auto power = limit("nvmlDeviceGetPowerManagementDefaultLimit"))
+    idle.SetNumber("nvml.power_mw", *power / 10);
+  Answers answers;
+  AnswerFromFacts(abi::nvml::kLibrary, idle, answers);
+  return !gpu.contains(abi::nvml::kGetHandle.name) && AddMissing(answers, gpu);
+}
+
+// Whether one of the vendor's libraries is recorded as failing or finding none.
+bool IsBroken(Vendor vendor, const Snapshot& snapshot) {
+  return std::ranges::any_of(
+      abi::Libraries(), [&](const abi::VendorLibrary* library) {
+        const auto record = snapshot.libraries.find(library->id);
+        return library->vendor == vendor &&
+               record != snapshot.libraries.end() &&
+               record->second.listing.devices.empty();
+      });
+}
+
+bool AddAnswers(const abi::VendorLibrary& library,
+                const std::vector<Card>& cards, const Listing& modelled,
+                Snapshot& snapshot) {
+  // ROCr lists a processor before the GPUs.
+  const size_t first = modelled.devices.size() - cards.size();
+  bool added = false;
+  for (size_t i = 0; i < cards.size(); ++i) {
+    if (Answers* own =
+            builder::AnswersAbout(cards[i].model.facts, library.id, snapshot))
+      added |= AddMissing(modelled.devices[first + i], *own);
+  }
+  Listing& listing = snapshot.libraries.find(library.id)->second.listing;
+  for (Answers& agent : listing.devices) {
+    if (first > 0 && NumberOf(agent, "hsa_agent_get_info:DEVICE") == 0)
+      added |= AddMissing(modelled.devices.front(), agent);
+  }
+  return AddMissing(modelled.answers, listing.answers) || added;
+}
+
+bool HasFileUnder(std::string_view folder, const Snapshot& snapshot) {
+  const auto next = snapshot.files.lower_bound(folder);
+  return next != snapshot.files.end() && next->first.starts_with(folder);
+}
+
+// Whether what is recorded above a path leaves room for it.
+bool HasRoom(std::string_view path, const Snapshot& snapshot) {
+  for (path = DirName(path); !path.empty(); path = DirName(path)) {
+    const auto above = snapshot.files.find(path);
+    if (above != snapshot.files.end() &&
+        (above->second.kind != FileRecord::Kind::kDirectory ||
+         !above->second.error.empty())) {
+      return false;
+    }
+  }
+  return true;
+}
+
+// A recorded KFD topology or PCI bus gets no modelled parts.
+void AddFiles(StringMap<FileRecord> modelled, Snapshot& snapshot) {
+  constexpr std::string_view kViews[][2] = {
+      {"/sys/class/kfd", "/sys/devices/virtual/kfd"},
+      {"/sys/bus/pci", "/sys/devices/pci"}};
+  for (const auto& view : kViews) {
+    if (!HasFileUnder(view[0], snapshot) && !HasFileUnder(view[1], snapshot))
+      continue;
+    std::erase_if(modelled, [&view](const auto& file) {
+      return file.first.starts_with(view[0]) || file.first.starts_with(view[1]);
+    });
+  }
+  std::erase_if(modelled, [&](const auto& file) {
+    return !HasRoom(file.first, snapshot);
+  });
+  snapshot.files.merge(modelled);
+}
+
+// CUDA gets what only NVML's side of the recording tells: the use of memory,
+// and how much of the card is a program's.
+void AgreeWithNvml(const Card& card, Snapshot& snapshot) {
+  const Facts& facts = card.model.facts;
+  Answers* cuda = builder::AnswersAbout(facts, source::kCuda, snapshot);
+  if (cuda == nullptr) return;
+  if (const auto used = facts.Get(fact::kUsedMemoryBytes);
+      used && facts.Get(fact::kMig) != true) {
+    cuda->emplace(Query(abi::cuda::kTotalMem.name, kUsedPart),
+                  Answer::Number(*used));
+  }
+  if (facts.Get(fact::kMemoryBytes) != facts.Get(fact::kNvmlMemoryBytes))
+    return;
+  Facts share;
+  share.Set(fact::kMemoryBytes, facts.Get(fact::kUsableMemoryBytes));
+  if (const auto instances = InstancesOf({Vendor::kNvidia, facts});
+      !instances.empty())
+    share.Set(fact::kComputeUnits, instances[0].Get(fact::kComputeUnits));
+  AnswerFromFacts(abi::cuda::kLibrary, share, *cuda);
+}
+
+// Returns the products from which something was added.
+std::vector<std::string> AddFromProducts(Snapshot& snapshot) {
+  builder::Plan plan = builder::PlanLike(builder::SurveyOf(snapshot));
+  std::erase_if(plan.cards, [&](const Card& card) {
+    return snapshot.partial ? IsBroken(card.model.vendor, snapshot)
+                            : card.model.vendor != Vendor::kNvidia;
+  });
+  if (plan.cards.empty()) return {};
+  Snapshot twin = plan.Build();
+  bool added = snapshot.partial;
+  for (auto& [id, record] : twin.libraries) {
+    const abi::VendorLibrary& library = *abi::FindLibrary(id);
+    const bool is_listed =
+        !DevicesOf(snapshot.libraries, library.source()).empty();
+    // A capture has asked all that there is, but for NVML's later rows.
+    if (is_listed && (snapshot.partial || id == source::kNvml)) {
+      added |= AddAnswers(library, plan.CardsOf(library.vendor), record.listing,
+                          snapshot);
+    } else if (snapshot.partial) {
+      snapshot.libraries.try_emplace(id, std::move(record));
+    }
+  }
+  if (snapshot.partial) AddFiles(std::move(twin.files), snapshot);
+  std::vector<std::string> products;
+  for (const Card& card : plan.cards) {
+    AgreeWithNvml(card, snapshot);
+    if (added && std::ranges::count(products, card.model.name) == 0)
+      products.push_back(card.model.name);
+  }
+  return products;
+}
+
+}  // namespace
+
+std::string FillIn(Snapshot& snapshot) {
+  const bool has_nvml = !DevicesOf(snapshot.libraries, source::kNvml).empty();
+  const std::vector<std::string> products =
+      !snapshot.modelled && (snapshot.partial || has_nvml)
+          ? AddFromProducts(snapshot)
+          : std::vector<std::string>();
+  bool is_idle = false;
+  if (const auto nvml = snapshot.libraries.find(source::kNvml.name);
+      nvml != snapshot.libraries.end()) {
+    for (Answers& gpu : nvml->second.listing.devices)
+      is_idle |= AddIdleReadings(gpu);
+  }
+  if (snapshot.modelled || (products.empty() && !is_idle)) return "";
+  return Cat(
+      "what the recording lacks is modelled",
+      products.empty() ? "" : Cat(" on the built-in ", Join(products, ", ")),
+      is_idle ? ", with the readings of an idle GPU" : "");
+}
+
+}  // namespace gputwin
