@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "fakes/built_in.h"
+#include "fakes/fill_in.h"
+#include "fakes/settings.h"
 #include "fakes/simulated_host.h"
 #include "src/backends/hsa_agent.h"
 #include "src/backends/target_list.h"
@@ -133,12 +136,36 @@ bool ProbeBytes(std::string_view bytes) {
   return has_name;
 }
 
+// A machine in one line, and its settings.
+bool Description(std::string_view text) {
+  const std::vector<std::string_view> words = Split(text, " \n");
+  // Long counts only make it slow.
+  if (words.empty() || words[0].size() > 24) return false;
+  absl::StatusOr<Snapshot> machine = BuiltInMachine(words[0]);
+  if (!machine.ok() || machine->files.size() > 1000) return false;
+  for (const std::string_view setting : std::span(words).subspan(1)) {
+    if (!ApplySetting(setting, *machine).ok()) return false;
+  }
+  return true;
+}
+
+// As `gputwin run` opens it.
+bool FilledRecording(std::string_view bytes) {
+  if (!AnyRecording(bytes)) return false;
+  Snapshot machine = ParseRecording(bytes).value();
+  FillIn(machine);
+  Require(ParseCapture(WriteCapture(machine)).ok());
+  return true;
+}
+
 constexpr FuzzTarget kTargets[] = {
     {"probe-output", ProbeBytes},
     {"topology", Topology},
     {"capture", AnyRecording},
     {"dump", AnyRecording},
-    {"pasted-text", AnyRecording},
+    {"pasted-text", FilledRecording},
+    {"document", FilledRecording},
+    {"description", Description},
     {"target-name", TargetNames},
     {"variable", VisibilityVariables},
     {"elf", AnyBinary},
