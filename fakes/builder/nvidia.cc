@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "fakes/builder/cuda_attributes.h"
 #include "fakes/builder/mig.h"
 #include "fakes/builder/plan.h"
 #include "src/abi/cuda.h"
@@ -30,20 +31,6 @@ constexpr std::pair<uint64_t, uint64_t> kBranches[] = {
 uint32_t SmOf(const Card& card) {
   return ParseNvidiaTarget(card.model.target)->sm;
 }
-
-// A multiprocessor's limits, from a compute capability up to the next one here.
-struct UnitLimits {
-  uint32_t sm;
-  uint32_t threads;
-  uint32_t shared_kib;
-  uint32_t block_shared_kib;
-};
-
-constexpr UnitLimits kUnitLimits[] = {
-    {0, 2048, 64, 48},    {70, 2048, 96, 96},   {75, 1024, 64, 64},
-    {80, 2048, 164, 163}, {86, 1536, 100, 99},  {87, 1536, 164, 163},
-    {89, 1536, 100, 99},  {90, 2048, 228, 227}, {110, 1536, 228, 227},
-    {120, 1536, 100, 99}};
 
 std::string UuidText(std::string_view bytes) {
   return "GPU-" + FormatUuid(bytes);
@@ -93,41 +80,9 @@ Facts NvmlFacts(const std::vector<Card>& cards, size_t index) {
   return facts;
 }
 
-// What the product's file lacks is the limit of its compute capability.
-Facts CudaFacts(const Card& card) {
-  const UnitLimits& unit = *std::prev(
-      std::ranges::upper_bound(kUnitLimits, SmOf(card), {}, &UnitLimits::sm));
+Facts CudaFacts(const Card& card, System system) {
   Facts facts = SharedFacts(card);
-  facts.Set(fact::kSharedMemoryBytes, 49152);
-  facts.Set(fact::kWavefrontSize, 32);
-  const struct {
-    cuda::NumberKey key;
-    uint32_t value;
-  } numbers[] = {
-      {"cuda.max_threads_per_block", 1024},
-      {"cuda.max_block_dim.0", 1024},
-      {"cuda.max_block_dim.1", 1024},
-      {"cuda.max_block_dim.2", 64},
-      {"cuda.max_grid_dim.0", INT32_MAX},
-      {"cuda.max_grid_dim.1", 65535},
-      {"cuda.max_grid_dim.2", 65535},
-      {"cuda.constant_memory_bytes", 65536},
-      {"cuda.registers_per_block", 65536},
-      {"cuda.registers_per_unit", 65536},
-      {"cuda.threads_per_unit", unit.threads},
-      {"cuda.shared_bytes_per_unit", unit.shared_kib * 1024},
-      {"cuda.opt_in_shared_bytes", unit.block_shared_kib * 1024},
-      {"cuda.maps_host_memory", 1},
-      {"cuda.compute_mode", 0},
-      {"cuda.concurrent_kernels", 1},
-      {"cuda.unified_addressing", 1},
-      {"cuda.managed_memory", 1},
-      {"cuda.memory_bus_width", card.model.bus_width},
-      {"cuda.l2_cache_bytes", card.model.l2_kib * 1024},
-  };
-  for (const auto& [key, value] : numbers) {
-    if (!facts.Get<uint64_t>(key)) facts.Set<uint64_t>(key, value);
-  }
+  AddCudaAttributes(card.model, SmOf(card), system, facts);
   return facts;
 }
 
@@ -199,7 +154,7 @@ void AddNvidia(const Plan& plan, Snapshot& snapshot) {
   });
   std::vector<Facts> seen;
   seen.reserve(order.size());
-  for (const size_t i : order) seen.push_back(CudaFacts(cards[i]));
+  for (const size_t i : order) seen.push_back(CudaFacts(cards[i], plan.system));
 
   Listing& management =
       AddLibrary(snapshot, nvml::kLibrary,
