@@ -99,6 +99,10 @@ class Runtime {
 
   const abi::VendorLibrary& library() const { return library_; }
   const std::vector<const Answers*>& devices() const { return view_.devices; }
+  // The same for one of HIP's devices in every process, whatever its variables.
+  size_t PlaceOf(size_t device) const {
+    return view_.places.empty() ? device : view_.places[device];
+  }
 
   const Embedding& embedding() const { return embedding_; }
 

@@ -123,6 +123,7 @@ void ApplyToHip(View& view, const StringMap<LibraryRecord>& libraries,
   std::vector<const Answers*> devices;
   for (const auto& [index, renamed_to] : visible) {
     devices.push_back(view.devices[index]);
+    view.places.push_back(index);
     if (xnack || !renamed_to.empty())
       RenameHipDevice(view.Change(devices.back()), renamed_to, xnack);
   }

@@ -24,6 +24,9 @@ struct View {
 
   const Answers* answers = nullptr;
   std::vector<const Answers*> devices;
+  // Where the variables choose among HIP's devices: the place of each in the
+  // whole list.
+  std::vector<size_t> places;
   std::list<Answers> changed;
 };
 

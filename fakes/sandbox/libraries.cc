@@ -23,8 +23,6 @@ namespace {
 namespace hip = abi::hip;
 
 constexpr char kRocmFolder[] = "/opt/rocm/lib";
-constexpr std::string_view kCudaRuntimes[] = {"libcudart.so.13",
-                                              "libcudart.so.12"};
 
 bool Exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
 
@@ -136,10 +134,16 @@ std::optional<std::string> RealPath(const std::string& path) {
 absl::Status WriteLibraries(const Snapshot& machine, const std::string& fakes,
                             Tree& tree, Changes& changes, Changes& real) {
   tree.File(fake::kRecordsFile, fake::EncodeLibraries(machine.libraries));
+  tree.Folder(fake::kStateFolder);
   // This one belongs to a program, so every machine has it.
-  for (const std::string_view soname : kCudaRuntimes) {
-    for (const std::string_view name : {soname, Unversioned(soname)})
-      tree.Link(Cat(kLibraryFolder, "/", name), Cat(fakes, "/", soname));
+  for (const std::string_view version : fake::kCudaRuntimeVersions) {
+    const std::string soname = Cat("/libcudart.so.", version);
+    for (const std::string_view name :
+         {std::string_view(soname), Unversioned(soname)})
+      tree.Link(Cat(fake::kLibraryFolder, name), fakes + soname);
+    tree.File(
+        Cat(fake::kLinkerScript, version),
+        Cat("INPUT(\"", tree.top(), fake::kLibraryFolder, soname, "\")\n"));
   }
 
   for (const abi::VendorLibrary* library : abi::Libraries()) {
@@ -149,13 +153,13 @@ absl::Status WriteLibraries(const Snapshot& machine, const std::string& fakes,
       continue;
     }
     const std::string soname = Soname(*library, found->second);
-    const std::string path = Cat(kLibraryFolder, "/", soname);
+    const std::string path = Cat(fake::kLibraryFolder, "/", soname);
     if (absl::Status status = WriteLibrary(*library, found->second,
                                            Cat(fakes, "/", soname), path, tree);
         !status.ok()) {
       return status;
     }
-    tree.Link(Cat(kLibraryFolder, "/", Unversioned(soname)), soname);
+    tree.Link(Cat(fake::kLibraryFolder, "/", Unversioned(soname)), soname);
     const Change link{Change::Kind::kLink, tree.top() + path};
     ReplaceRealCopies(fakes, *library, link, real);
     const std::string folder = UsualFolder(*library, found->second);

@@ -12,7 +12,6 @@
 namespace gputwin::sandbox {
 
 // In the tree: the libraries that the machine has, under their usual names.
-inline constexpr char kLibraryFolder[] = "/lib";
 
 // Nothing if there is no such file.
 std::optional<std::string> RealPath(const std::string& path);

@@ -149,7 +149,7 @@ print(cuda.cuInit(0), cuda.cuDeviceGetCount(ctypes.byref(count)), count.value)""
         script = """import ctypes
 cuda = ctypes.CDLL("libcuda.so.1")
 cuda.cuInit(0), cuda.cuMemAlloc_v2(0, 0), cuda.cuDeviceGetCount(0)"""
-        calls = ["cuInit = 0", "cuMemAlloc_v2 = 801", "cuDeviceGetCount crashes"]
+        calls = ["cuInit = 0", "cuMemAlloc_v2 = 201", "cuDeviceGetCount crashes"]
         command = ["t4", sys.executable, "-c", script]
         fault = "call-crashes:cuDeviceGetCount"
         result = self.on(*command, flags=["--trace"], fault=fault)

@@ -13,7 +13,7 @@ namespace {
 
 // Each with a slash before it. Bazel's folder holds other files too.
 std::vector<std::string> NamesOfFakes(const std::string& folder) {
-  std::vector<std::string> names = {kPreloadLibrary};
+  std::vector<std::string> names = {kAuditLibrary, kPreloadLibrary};
   for (const std::string& name :
        LocalFiles().List(folder).value_or(std::vector<std::string>())) {
     const size_t suffix = name.find(".so.");

@@ -13,6 +13,7 @@
 
 namespace gputwin::sandbox {
 
+inline constexpr char kAuditLibrary[] = "/libgputwin_audit.so";
 inline constexpr char kPreloadLibrary[] = "/libgputwin_preload.so";
 
 struct OwnFiles {

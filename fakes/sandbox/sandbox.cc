@@ -48,7 +48,8 @@ void LeaveOuterRun() {
   if (outer.empty()) return;
   if (void* stop = dlsym(RTLD_DEFAULT, fake::kStopRedirecting))
     reinterpret_cast<void (*)()>(stop)();
-  for (const char* name : {"PATH", "LD_LIBRARY_PATH", "LD_PRELOAD"}) {
+  for (const char* name :
+       {"PATH", "LD_AUDIT", "LD_LIBRARY_PATH", "LD_PRELOAD"}) {
     const std::string list = Variable(name);
     std::vector<std::string_view> entries = Split(list, ":");
     if (std::erase_if(entries, [&](std::string_view entry) {
@@ -188,9 +189,15 @@ class Run {
     return tree.status();
   }
 
-  void PrepareProcess(const Tree& tree) {
+  void PrepareProcess(Tree& tree) {
+    // Without a driver, a program's own runtime gives the right answer.
+    if (!options_.keep_cudart &&
+        tree.Has(Cat(fake::kLibraryFolder, "/libcuda.so.1"))) {
+      tree.Link(kAuditLibrary, own_.fakes + kAuditLibrary);
+      Prepend("LD_AUDIT", tree.top() + kAuditLibrary);
+    }
     setenv(fake::kHomeVariable, tree.top().c_str(), 1);
-    Prepend("LD_LIBRARY_PATH", tree.top() + kLibraryFolder);
+    Prepend("LD_LIBRARY_PATH", tree.top() + fake::kLibraryFolder);
     if (getenv("PATH") == nullptr) setenv("PATH", "/usr/bin:/bin", 1);
     Prepend("PATH", tree.top() + kToolFolder);
     if (tree.has_denied()) ObeyFileModes();

@@ -25,6 +25,8 @@ struct RunOptions {
   // Where runtime calls are listed: a file, "-" for standard error, or nowhere.
   std::string trace;
   Isolation isolation = Isolation::kAuto;
+  // Whether programs keep their own CUDA runtime, shared or static.
+  bool keep_cudart = false;
   // Takes each message for the user.
   std::function<void(std::string_view)> say;
 };

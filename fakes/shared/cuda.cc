@@ -2,7 +2,9 @@
 
 #include "src/abi/cuda.h"
 
-#include "fakes/shared/current_device.h"
+#include "fakes/shared/compute_calls.h"
+#include "fakes/shared/cuda_calls.h"
+#include "fakes/shared/process.h"
 #include "src/abi/cuda_extras.h"
 
 namespace gputwin::fake {
@@ -12,91 +14,9 @@ namespace cuda = abi::cuda;
 
 int Count(int* count) { return Discover(cuda::kGetCount, count); }
 
-int CheckDevice(int device) {
-  int same = 0;
-  return Discover(cuda::kDeviceGet, &same, device);
-}
-
-// Each device has one context, whose handle is the device's number plus one.
-std::vector<Word>& Contexts() {
-  thread_local std::vector<Word> stack;
-  return stack;
-}
-Word CurrentContext() { return Contexts().empty() ? 0 : Contexts().back(); }
-
-int InContext() {
-  const int status = Ready<Count>();
-  return status == abi::kSuccess && CurrentContext() == 0
-             ? cuda::kInvalidContext
-             : status;
-}
-
-int Retain(Word* context, int device) {
-  return Give(CheckDevice(device), context, device + 1);
-}
-
-int Push(Word context) {
-  const int status = Ready<Count>();
-  if (status == abi::kSuccess) Contexts().push_back(context);
-  return status;
-}
-
-int Pop(Word* context) {
-  if (const int status = InContext(); status != abi::kSuccess) return status;
-  if (context != nullptr) *context = CurrentContext();
-  Contexts().pop_back();
-  return abi::kSuccess;
-}
-
-int Create(Word* context, unsigned, int device) {
-  const int status = Retain(context, device);
-  return status == abi::kSuccess ? Push(*context) : status;
-}
-int CreateV3(Word* context, void*, int, unsigned flags, int device) {
-  return Create(context, flags, device);
-}
-int CreateV4(Word* context, void*, unsigned flags, int device) {
-  return Create(context, flags, device);
-}
-
-int SetCurrent(Word context) {
-  if (!Contexts().empty()) Contexts().pop_back();
-  return context == 0 ? Ready<Count>() : Push(context);
-}
-
-int Destroy(Word context) {
-  return context == CurrentContext() ? Pop(nullptr) : Ready<Count>();
-}
-
-int GetCurrent(Word* context) {
-  return Give(Ready<Count>(), context, CurrentContext());
-}
-
-int DeviceOf(int* device, Word context) {
-  return context == 0
-             ? Give(InContext(), device, static_cast<int>(CurrentContext()) - 1)
-             : Give(Ready<Count>(), device, static_cast<int>(context) - 1);
-}
-int DeviceOfCurrent(int* device) { return DeviceOf(device, 0); }
-
-int GetState(int device, unsigned* flags, int* active) {
-  return Give(Give(CheckDevice(device), flags, 0), active,
-              CurrentContext() == static_cast<Word>(device) + 1 ? 1 : 0);
-}
-
-// An inert context has no stack, heap or print buffer.
-int GetLimit(size_t* value, int) { return Give(InContext(), value, 0); }
-
-int MemGetInfo(size_t* free, size_t* total) {
-  int device = 0;
-  const int status = DeviceOfCurrent(&device);
-  return status == abi::kSuccess
-             ? GetMemory<cuda::kTotalMem>(device, free, total)
-             : status;
-}
-
 // The spelling of a function that cuda.h chooses in a version of CUDA.
 void* FindForVersion(const std::string& name, int version) {
+  if (name == kFindFunction) return reinterpret_cast<void*>(FindFunction);
   if (name == "cuCtxCreate" && version >= 11040)
     return FindExport(name + (version >= 12050 ? "_v4" : "_v3"));
   const bool keeps_first = (name == "cuGetProcAddress" && version < 12000) ||
@@ -123,47 +43,49 @@ int GetProcAddress(const char* name, void** function, int version,
                                                          : status;
 }
 
+int RefusePrivateTable() {
+  SayOnce("table",
+          "a program or library asks for a private table of NVIDIA's driver, "
+          "as the static CUDA runtime does. That is not simulated, so it finds "
+          "no GPU; link it with -cudart=shared, or under 'gputwin run'");
+  return cuda::kNotSupported;
+}
+
 // clang-format off
 constexpr std::string_view kInert[] = {
-    "cuCtxSetLimit", "cuCtxSynchronize",
-    "cuDevicePrimaryCtxRelease", "cuDevicePrimaryCtxReset", "cuDevicePrimaryCtxSetFlags",
-    "cuEventDestroy", "cuEventQuery", "cuEventRecord", "cuEventSynchronize",
-    "cuStreamDestroy", "cuStreamQuery", "cuStreamSynchronize", "cuStreamWaitEvent"};
-constexpr std::string_view kCreators[] = {
-    "cuEventCreate", "cuStreamCreate", "cuStreamCreateWithPriority"};
+    "cuCtxSetCacheConfig", "cuCtxSynchronize", "cuProfilerStart", "cuProfilerStop",
+    "cuEventDestroy", "cuEventQuery", "cuEventRecord", "cuEventRecordWithFlags", "cuEventSynchronize",
+    "cuMemAdvise", "cuMemPoolSetAttribute", "cuMemPoolTrimTo", "cuMemPrefetchAsync",
+    "cuStreamDestroy", "cuStreamQuery", "cuStreamSynchronize", "cuStreamWaitEvent",
+    "cuThreadExchangeStreamCaptureMode"};
+constexpr std::string_view kCreators[] = {"cuEventCreate"};
 // clang-format on
 
 }  // namespace
 
+int CheckDevice(int device) {
+  if (const int status = Started(); status != abi::kSuccess) return status;
+  const auto count = std::ssize(ActiveRuntime(cuda::kLibrary).devices());
+  return device >= 0 && device < count ? abi::kSuccess : cuda::kInvalidDevice;
+}
+
 const Interface& ThisLibrary() {
-  static const Interface::Function kFunctions[] = {
-      {"cuCtxCreate", Create},
-      {"cuCtxCreate_v2", Create},
-      {"cuCtxCreate_v3", CreateV3},
-      {"cuCtxCreate_v4", CreateV4},
-      {"cuCtxDestroy", Destroy},
-      {"cuCtxDestroy_v2", Destroy},
-      {"cuCtxGetCurrent", GetCurrent},
-      {"cuCtxGetDevice", DeviceOfCurrent},
-      {"cuCtxGetDevice_v2", DeviceOf},
-      {"cuCtxGetLimit", GetLimit},
-      {"cuCtxPopCurrent", Pop},
-      {"cuCtxPopCurrent_v2", Pop},
-      {"cuCtxPushCurrent", Push},
-      {"cuCtxPushCurrent_v2", Push},
-      {"cuCtxSetCurrent", SetCurrent},
-      {"cuDeviceComputeCapability",
-       GetCapability<cuda::kGetAttribute, cuda::kCapabilityMajor,
-                     cuda::kCapabilityMinor>},
-      {"cuDeviceGetByPCIBusId", GetByPciAddress<Count, cuda::kGetPciBusId>},
-      {"cuDevicePrimaryCtxGetState", GetState},
-      {"cuDevicePrimaryCtxRetain", Retain},
-      {"cuGetProcAddress", GetProcAddress},
-      {"cuGetProcAddress_v2", GetProcAddressV2},
-      {"cuMemGetInfo_v2", MemGetInfo},
-  };
-  static const Interface kInterface{ApiOf(cuda::kLibrary), kFunctions, kInert,
-                                    kCreators, Ready<Count>};
+  static const auto& kInterface = *new Interface{
+      ApiOf(cuda::kLibrary),
+      {{{"cuDeviceComputeCapability",
+         GetCapability<cuda::kGetAttribute, cuda::kCapabilityMajor,
+                       cuda::kCapabilityMinor>},
+        {"cuDeviceGetByPCIBusId", GetByPciAddress<Count, cuda::kGetPciBusId>},
+        {"cuGetExportTable", RefusePrivateTable},
+        {"cuGetProcAddress", GetProcAddress},
+        {"cuGetProcAddress_v2", GetProcAddressV2}},
+       ContextFunctions(),
+       MemoryFunctions(),
+       PeerFunctions(),
+       StreamFunctions()},
+      kInert,
+      kCreators,
+      Started};
   return kInterface;
 }
 

@@ -9,7 +9,9 @@ def _exports_impl(ctx):
     ]
     for version, text in ctx.attr.exports.items():
         names = [name for name in text.replace("\n", " ").split(" ") if name and name not in ctx.attr.without]
-        source += ["GPUTWIN_EXPORT({})".format(name) for name in names]
+
+        # A function that returns a struct cannot be forwarded, so its library defines it.
+        source += ["GPUTWIN_EXPORT({})".format(name) for name in names if not name.endswith("CreateChannelDesc")]
         script.append("{} {{\n{}{}}};".format(
             version,
             "  global: {};\n".format("; ".join(names)) if names else "",

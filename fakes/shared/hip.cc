@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
-#include "fakes/shared/current_device.h"
+#include "fakes/shared/compute_calls.h"
+#include "fakes/shared/memory_calls.h"
+#include "src/abi/hip_extras.h"
 
 namespace gputwin::fake {
 namespace {
@@ -13,8 +15,42 @@ namespace hip = abi::hip;
 
 int Count(int* count) { return Discover(hip::kGetDeviceCount, count); }
 
-int MemGetInfo(size_t* free, size_t* total) {
-  return GetMemory<hip::kTotalMem>(CurrentDevice(), free, total);
+constinit thread_local int current_device = 0;
+
+int SetDevice(int device) {
+  int count = 0;
+  if (const int status = Count(&count); status != abi::kSuccess) return status;
+  if (device < 0 || device >= count) return hip::kInvalidDevice;
+  current_device = device;
+  return abi::kSuccess;
+}
+
+int Reset() {
+  const int status = Ready<Count>();
+  if (status == abi::kSuccess) ThisMemory().Leave(DescribeGpu(current_device));
+  return status;
+}
+
+int Copy(void* to, const void* from, size_t size, int direction) {
+  switch (direction) {
+    case hip::kHostToDevice:
+      return CopyToDevice(to, from, size);
+    case hip::kDeviceToHost:
+      return CopyToHost(to, from, size);
+    case hip::kDeviceToDevice:
+      return CopyOnDevice(to, from, size);
+    default:
+      return CopyAnywhere(to, from, size);
+  }
+}
+
+// For a name or a build that the simulation does not have.
+const char* NoText() { return ""; }
+
+// HIP's compiler has statuses of its own.
+int Refuse(std::string_view name) {
+  return name.starts_with("hiprtc") ? hip::kCompilerError
+                                    : RefuseAllButRegistration(name);
 }
 
 constexpr int AttributeOf(hip::Field field) {
@@ -38,7 +74,7 @@ int GetProcAddress(const char* name, void** function, int version, uint64_t,
 constexpr std::string_view kInert[] = {
     "hipCtxDestroy", "hipCtxPushCurrent", "hipCtxSetCurrent", "hipCtxSynchronize",
     "hipDevicePrimaryCtxRelease", "hipDevicePrimaryCtxReset", "hipDevicePrimaryCtxSetFlags",
-    "hipDeviceReset", "hipDeviceSynchronize", "hipSetDeviceFlags",
+    "hipDeviceSynchronize", "hipSetDeviceFlags", "hipMemAdvise", "hipMemPrefetchAsync",
     "hipEventDestroy", "hipEventQuery", "hipEventRecord", "hipEventSynchronize",
     "hipStreamDestroy", "hipStreamQuery", "hipStreamSynchronize", "hipStreamWaitEvent"};
 constexpr std::string_view kCreators[] = {
@@ -46,30 +82,101 @@ constexpr std::string_view kCreators[] = {
     "hipStreamCreate", "hipStreamCreateWithFlags", "hipStreamCreateWithPriority"};
 // clang-format on
 
-int Free(void* memory) {
-  return memory == nullptr ? Ready<Count>() : hip::kInvalidValue;
+// A stream does its work at once, so the last argument of "Async" is ignored.
+Interface::Functions MemoryFunctions() {
+  return {
+      {"hipExtMallocWithFlags", AllocateOnDevice},
+      {"hipFree", FreeOnDevice},
+      {"hipFreeAsync", FreeOnDevice},
+      {"hipFreeHost", FreeOnHost},
+      {"hipHostAlloc", AllocateOnHost},
+      {"hipHostFree", FreeOnHost},
+      {"hipHostGetDevicePointer", GetDevicePointer},
+      {"hipHostMalloc", AllocateOnHost},
+      {"hipHostRegister", RegisterOnHost},
+      {"hipHostUnregister", UnregisterOnHost},
+      {"hipMalloc", AllocateOnDevice},
+      {"hipMallocAsync", AllocateOnDevice},
+      {"hipMallocFromPoolAsync", AllocateOnDevice},
+      {"hipMallocHost", AllocateOnHost},
+      {"hipMallocManaged", AllocateManaged},
+      {"hipMallocPitch", AllocateRows},
+      {"hipMemAllocHost", AllocateOnHost},
+      {"hipMemAllocPitch", AllocateRows},
+      {"hipMemGetAddressRange", GetAddressRange},
+      {"hipMemGetInfo", GetMemoryInfo},
+      {"hipMemcpy", Copy},
+      {"hipMemcpy2D", CopyRows<Copy>},
+      {"hipMemcpy2DAsync", CopyRows<Copy>},
+      {"hipMemcpyAsync", Copy},
+      {"hipMemcpyDtoD", CopyOnDevice},
+      {"hipMemcpyDtoDAsync", CopyOnDevice},
+      {"hipMemcpyDtoH", CopyToHost},
+      {"hipMemcpyDtoHAsync", CopyToHost},
+      {"hipMemcpyHtoD", CopyToDevice},
+      {"hipMemcpyHtoDAsync", CopyToDevice},
+      {"hipMemcpyPeer", CopyToPeer},
+      {"hipMemcpyPeerAsync", CopyToPeer},
+      {"hipMemcpyWithStream", Copy},
+      {"hipMemset", Fill8},
+      {"hipMemset2D", FillRows},
+      {"hipMemset2DAsync", FillRows},
+      {"hipMemsetAsync", Fill8},
+      {"hipMemsetD16", Fill16},
+      {"hipMemsetD16Async", Fill16},
+      {"hipMemsetD32", Fill32},
+      {"hipMemsetD32Async", Fill32},
+      {"hipMemsetD8", Fill8},
+      {"hipMemsetD8Async", Fill8},
+  };
 }
 
-}  // namespace
-
-const Interface& ThisLibrary() {
-  static const Interface::Function kFunctions[] = {
+Interface::Functions OtherFunctions() {
+  return {
       {"__hipRegisterFatBinary", RegisterFatBinary},
+      {"amd_dbgapi_get_build_id", +[] { return Word{0}; }},
+      {"amd_dbgapi_get_build_name", NoText},
+      {"amd_dbgapi_get_git_hash", NoText},
+      {"hipApiName", NoText},
       {"hipDeviceComputeCapability",
        GetCapability<hip::kGetAttribute, AttributeOf(hip::kMajor),
                      AttributeOf(hip::kMinor)>},
       {"hipDeviceGetByPCIBusId", GetByPciAddress<Count, hip::kGetPciBusId>},
-      {"hipFree", Free},
-      {"hipGetDevice", GetDevice<Count>},
+      {"hipDeviceReset", Reset},
+      {"hipGetCmdName", NoText},
+      {"hipGetDevice", GetCurrentGpu},
       {"hipGetLastError", GetLastError},
       {"hipGetProcAddress", GetProcAddress},
-      {"hipMemGetInfo", MemGetInfo},
+      {"hipGetStreamDeviceId", +[] { return current_device; }},
+      {"hipKernelNameRef", NoText},
+      {"hipKernelNameRefByPtr", NoText},
       {"hipPeekAtLastError", PeekAtLastError},
-      {"hipSetDevice", SetDevice<Count>},
+      {"hipSetDevice", SetDevice},
+      {"hiprtcGetErrorString", +[] { return "hipRTC is not simulated"; }},
   };
-  static const Interface kInterface{
-      ApiOf(hip::kLibrary),    kFunctions, kInert, kCreators, Ready<Count>,
-      RefuseAllButRegistration};
+}
+
+}  // namespace
+
+extern "C" ChannelFormat hipCreateChannelDesc(int x, int y, int z, int w,
+                                              int kind) {
+  return {x, y, z, w, kind};
+}
+
+int GetCurrentGpu(int* device) {
+  return Give(Ready<Count>(), device, current_device);
+}
+
+GpuRows RowsOfGpu() { return {hip::kTotalMem.name, hip::kGetPciBusId.name}; }
+
+const Interface& ThisLibrary() {
+  static const auto& kInterface =
+      *new Interface{ApiOf(hip::kLibrary),
+                     {OtherFunctions(), MemoryFunctions()},
+                     kInert,
+                     kCreators,
+                     Ready<Count>,
+                     Refuse};
   return kInterface;
 }
 

@@ -69,18 +69,21 @@ int Otherwise(std::string_view name) {
              : hsa::kError;
 }
 
-}  // namespace
-
-const Interface& ThisLibrary() {
-  static const Interface::Function kFunctions[] = {
+Interface::Functions Functions() {
+  return {
       {hsa::kAgentGetInfo.name, AgentGetInfo},
       {"hsa_amd_signal_create", CreateAmdSignal},
       {"hsa_queue_create", CreateQueue},
       {"hsa_queue_destroy", DestroyQueue},
       {"hsa_signal_create", CreateSignal},
   };
-  static const Interface kInterface{
-      ApiOf(hsa::kLibrary), kFunctions, kInert, {}, Ready, Otherwise};
+}
+
+}  // namespace
+
+const Interface& ThisLibrary() {
+  static const auto& kInterface = *new Interface{
+      ApiOf(hsa::kLibrary), {Functions()}, kInert, {}, Ready, Otherwise};
   return kInterface;
 }
 

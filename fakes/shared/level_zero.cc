@@ -26,10 +26,8 @@ constexpr std::string_view kInert[] = {
     "zeEventPoolDestroy", "zeEventQueryStatus"};
 // clang-format on
 
-}  // namespace
-
-const Interface& ThisLibrary() {
-  static const Interface::Function kFunctions[] = {
+Interface::Functions Functions() {
+  return {
       {"zeCommandListCreate", CreateFourth},
       {"zeCommandListCreateImmediate", CreateFourth},
       {"zeCommandQueueCreate", CreateFourth},
@@ -37,8 +35,13 @@ const Interface& ThisLibrary() {
       {"zeEventCreate", CreateThird},
       {"zeEventPoolCreate", CreateFifth},
   };
-  static const Interface kInterface{ApiOf(abi::ze::kLibrary), kFunctions,
-                                    kInert};
+}
+
+}  // namespace
+
+const Interface& ThisLibrary() {
+  static const auto& kInterface =
+      *new Interface{ApiOf(abi::ze::kLibrary), {Functions()}, kInert};
   return kInterface;
 }
 

@@ -8,6 +8,7 @@
 #include <cstdlib>
 
 #include "fakes/shared/process.h"
+#include "src/base/text.h"
 
 namespace gputwin::fake {
 namespace {
@@ -29,21 +30,33 @@ bool IsListed(std::span<const std::string_view> names, std::string_view name) {
 // calls return a handle or nothing.
 bool ReturnsStatus(std::string_view name) {
   if (name.starts_with("__")) return name.find("Launch") != name.npos;
+  if (name.starts_with("amd_dbgapi") || name.starts_with("hipKernelNameRef") ||
+      name == "hipApiName" || name == "hipGetCmdName" ||
+      name == "hipGetStreamDeviceId") {
+    return false;
+  }
   return name.starts_with("cuGet") ||
          !(name.ends_with("ErrorString") || name.ends_with("ErrorName"));
 }
 
+// A kernel's code is loaded only to be launched.
+bool RunsKernel(std::string_view name) {
+  return Contains(name, "Launch") || Contains(name, "ModuleLoad");
+}
+
 Word Serve(std::string_view name, const std::array<Word, 8>& words) {
   const Interface& library = ThisLibrary();
-  const auto own =
-      std::ranges::find(library.functions, name, &Interface::Function::name);
-  if (void* address = own != library.functions.end() ? own->address
-                                                     : library.api.Find(name)) {
+  if (void* address = FindFunction(name)) {
     using Forwarded = Word(Word, Word, Word, Word, Word, Word, Word, Word);
     return std::apply(reinterpret_cast<Forwarded*>(address), words);
   }
   const bool creates = IsListed(library.creators, name);
   if (!creates && !IsListed(library.inert, name)) {
+    if (RunsKernel(name)) {
+      SayOnce("kernel", Cat(name,
+                            " fails, because no kernel is executed on a "
+                            "simulated GPU"));
+    }
     return library.otherwise == nullptr
                ? library.api.library.refusals.not_supported
                : library.otherwise(name);
@@ -77,6 +90,14 @@ Word Dispatch(Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h,
   return result;
 }
 
+void* FindFunction(std::string_view name) {
+  for (const Interface::Functions& list : ThisLibrary().functions) {
+    const auto own = std::ranges::find(list, name, &Interface::Function::name);
+    if (own != list.end()) return own->address;
+  }
+  return ThisLibrary().api.Find(name);
+}
+
 void* FindExport(const std::string& name) {
   Dl_info self{};
   if (dladdr(reinterpret_cast<void*>(FindExport), &self) == 0) return nullptr;
@@ -89,10 +110,16 @@ void* FindExport(const std::string& name) {
              : nullptr;
 }
 
+int Started() {
+  const abi::VendorLibrary& library = ThisLibrary().api.library;
+  return ActiveRuntime(library).is_ready() ? abi::kSuccess
+                                           : library.refusals.not_started;
+}
+
 Word NewHandle() {
   // Small values are the default streams.
   static constinit std::atomic<Word> last = 0x1000;
-  return last += 0x10;
+  return last += 0x100;
 }
 
 int& LastError() {

@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "fakes/runtimes/api.h"
 #include "fakes/shared/dispatch.h"
@@ -25,8 +26,11 @@ struct Interface {
     void* address;
   };
 
+  using Functions = std::vector<Function>;
+
   const Api& api;
-  std::span<const Function> functions;
+  // They come before the Api's. Each list is that of one file.
+  std::vector<Functions> functions;
   // These two lists also match later versions ("_v2"). The first functions do
   // nothing, and the second write a new handle through their first argument.
   std::span<const std::string_view> inert = {};
@@ -37,16 +41,21 @@ struct Interface {
   int (*otherwise)(std::string_view name) = nullptr;
 };
 
-// Each library defines this.
+// Each library defines this. It is never destroyed, since programs call their
+// runtimes from exit handlers.
 const Interface& ThisLibrary();
 
-// Whether the simulated machine has the library whose record this one serves.
-bool IsInstalled();
+// The code behind one of the Interface's functions or the Api's, or null. It is
+// not traced.
+void* FindFunction(std::string_view name);
 
 // The address of one of this library's exports, or null.
 void* FindExport(const std::string& name);
 
-// Distinct, and never null.
+// Whether the library's start-up call has been made. No fault applies.
+int Started();
+
+// Distinct and never null. Its lowest byte is 0.
 Word NewHandle();
 
 // The last status other than success that this thread got.

@@ -80,11 +80,11 @@ print(length.value, written(lambda b: hsa.hsa_isa_get_info_alt(isa, 1, b)))
 
     def test_running_out_of_memory_is_said(self):
         script = """
-import resource
-cu = cuda()
-cu.cuInit(0)
+import itertools, resource
+cu, context = cuda(), c_void_p()
+cu.cuInit(0), cu.cuCtxCreate_v2(byref(context), 0, 0)
 resource.setrlimit(resource.RLIMIT_DATA, (1, 1))
-while True: cu.cuCtxPushCurrent(1)
+for address in itertools.count(1): cu.cuMemHostRegister_v2(address, 1, 0)
 """
         result = self.on("t4", sys.executable, "-c", PRELUDE + script)
         self.output(result, 2)
@@ -134,6 +134,67 @@ print(c.cuDeviceGetUuid(b, 0), c.cuDeviceGetUuid_v2(b, 0))"""
         for machine in [pasted, swept]:
             result = self.on(machine, "nvidia-smi", *query)
             self.assertEqual(self.lines(result), ["15360 MiB, 0 MiB"])
+
+    def test_a_fault_spares_memory_calls_that_it_does_not_name(self):
+        script = """
+cu, ml, gpu, out = cuda(), nvml(), c_void_p(), create_string_buffer(64)
+print(cu.cuInit(0), cu.cuCtxCreate_v2(out, 0, 0), cu.cuMemAlloc_v2(out, 1))
+print(ml.nvmlInit(), ml.nvmlDeviceGetHandleByIndex(0, byref(gpu)), ml.nvmlDeviceGetMemoryInfo(gpu, out))
+"""
+        for name in [
+            "cuDeviceGetCount",
+            "cuDeviceGetPCIBusId",
+            "nvmlDeviceGetPciInfo_v3",
+        ]:
+            self.assertEqual(
+                self.printed("t4", script, f"call-crashes:{name}"), ["0"] * 6
+            )
+
+    def test_every_cuda_attribute_has_a_value(self):
+        script = """
+cu, value = cuda(), c_int()
+cu.cuInit(0)
+print([n for n in range(1, 149) if cu.cuDeviceGetAttribute(byref(value), n, 0)])
+"""
+        pasted = self.tmp / "pasted.csv"
+        pasted.write_text(T4)
+        for machine in [
+            "h100",
+            "gtx680",
+            "jetson-nano",
+            "sm_110",
+            "wsl-rtx4090",
+            pasted,
+        ]:
+            self.assertEqual(self.printed(machine, script), ["[]"], machine)
+
+    def test_peer_access_is_as_device_query_recorded_it(self):
+        script = """
+cu, can = cuda(), c_int()
+print(cu.cuInit(0), cu.cuDeviceCanAccessPeer(byref(can), 0, 1), can.value)
+"""
+        for machine, can in {
+            "a100:2": 1,
+            "rtx6000ada:2": 1,
+            "rtx3090:2": 0,
+            "rtx4090:2": 0,
+        }.items():
+            self.assertEqual(self.printed(machine, script), ["0", "0", str(can)])
+
+    def test_another_process_sees_the_memory_until_its_owner_ends(self):
+        hold = (
+            PRELUDE
+            + """
+import os
+cu, context = cuda(), c_void_p()
+cu.cuInit(0), cu.cuCtxCreate_v2(byref(context), 0, 1)
+cu.cuMemAlloc_v2(byref(context), c_size_t(3 << 30)), os.system(os.environ["ASK"])
+"""
+        )
+        ask = "nvidia-smi --query-gpu=memory.used --format=csv,noheader,nounits"
+        both = ["sh", "-c", '"$0" -c "$1"; $ASK', sys.executable, hold]
+        result = self.on("t4:2", *both, env={"ASK": ask})
+        self.assertEqual(self.lines(result), ["0", "3072", "0", "0"])
 
     def test_cuda_answers_when_nvml_really_hangs(self):
         result = self.on("h100", "offload-arch", fault="call-hangs:nvmlInit_v2")

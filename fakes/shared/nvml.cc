@@ -1,72 +1,167 @@
-// libnvidia-ml.
+// libnvidia-ml: its other spellings of a row's function, and its events.
 
-#include "src/abi/nvml.h"
+#include <poll.h>
 
-#include "fakes/shared/library.h"
+#include <algorithm>
+#include <climits>
+#include <cstring>
+
+#include "fakes/shared/nvml_calls.h"
+#include "src/base/text.h"
 
 namespace gputwin::fake {
 namespace {
 
-namespace nvml = abi::nvml;
+// A function, and the row's that takes the same arguments.
+// clang-format off
+constexpr std::pair<const char*, const char*> kSpellings[] = {
+    {"nvmlDeviceGetAttributes", "nvmlDeviceGetAttributes_v2"},
+    {"nvmlDeviceGetCount", nvml::kGetCount.name},
+    {"nvmlDeviceGetCpuAffinityWithinScope", "nvmlDeviceGetCpuAffinity"},
+    {"nvmlDeviceGetDriverModel_v2", "nvmlDeviceGetDriverModel"},
+    {"nvmlDeviceGetHandleByIndex", nvml::kGetHandle.name},
+    {"nvmlDeviceGetPowerState", "nvmlDeviceGetPerformanceState"},
+    {"nvmlInit", nvml::kInit.name},
+    {"nvmlSystemGetCudaDriverVersion_v2", nvml::kGetCudaVersion.name},
+};
+// clang-format on
 
-// Finds the device for which `matches` holds.
-template <typename Matches>
-int Find(nvml::Device* found, unsigned* index, Matches matches) {
-  unsigned count = 0;
-  int status = Discover(nvml::kGetCount, &count);
-  for (unsigned i = 0; status == abi::kSuccess && i < count; ++i) {
-    nvml::Device device = nullptr;
-    status = Discover(nvml::kGetHandle, i, &device);
-    if (status != abi::kSuccess || !matches(device)) continue;
-    return index == nullptr ? Give(status, found, device)
-                            : Give(status, index, i);
+// The older struct lacks the long form of the address.
+int GiveShortPciInfo(int status, void* out, const nvml::PciInfo& pci) {
+  if (status != abi::kSuccess) return status;
+  if (out == nullptr) return nvml::kInvalidArgument;
+  std::memcpy(out, &pci, offsetof(nvml::PciInfo, busId));
+  return status;
+}
+
+int GetShortPciInfo(nvml::Device device, void* out) {
+  nvml::PciInfo pci{};
+  return GiveShortPciInfo(Discover(nvml::kGetPciInfo, device, &pci), out, pci);
+}
+
+int GetShortLinkEnd(nvml::Device device, unsigned link, void* out) {
+  nvml::PciInfo pci{};
+  return GiveShortPciInfo(
+      Ask("nvmlDeviceGetNvLinkRemotePciInfo_v2", device, link, &pci), out, pci);
+}
+
+// The class is that of a display controller. Modelled: a card with a GeForce's
+// name is a VGA one, and any other a 3D one.
+int GetLongPciInfo(nvml::Device device, nvml::LongPciInfo* out) {
+  if (out == nullptr) return nvml::kInvalidArgument;
+  nvml::PciInfo pci{};
+  const int status = Discover(nvml::kGetPciInfo, device, &pci);
+  const bool is_vga = Contains(AskText(nvml::kGetName.name, device), "GeForce");
+  nvml::LongPciInfo all{
+      out->version,    pci.domain,         pci.bus, pci.device,
+      pci.pciDeviceId, pci.pciSubSystemId, 3,       is_vga ? 0U : 2U};
+  std::ranges::copy(pci.busId, all.busId);
+  return Give(status, out, all);
+}
+
+int GetTemperature(nvml::Device device, nvml::SensorReading* reading) {
+  return reading == nullptr ? nvml::kInvalidArgument
+                            : Ask("nvmlDeviceGetTemperature", device,
+                                  reading->sensorType, &reading->temperature);
+}
+
+int GetClock(nvml::Device device, int domain, int which, unsigned* mhz) {
+  constexpr std::pair<int, const char*> kRows[] = {
+      {nvml::kCurrentClock, "nvmlDeviceGetClockInfo"},
+      {nvml::kTargetClock, "nvmlDeviceGetApplicationsClock"},
+      {nvml::kDefaultClock, "nvmlDeviceGetDefaultApplicationsClock"},
+      {nvml::kBoostClock, "nvmlDeviceGetMaxCustomerBoostClock"}};
+  for (const auto& [id, row] : kRows) {
+    if (id == which) return Ask(row, device, domain, mhz);
   }
-  return status == abi::kSuccess ? nvml::kNotFound : status;
+  return nvml::kInvalidArgument;
 }
 
-int GetByUuid(const char* wanted, nvml::Device* found) {
-  if (wanted == nullptr) return nvml::kInvalidArgument;
-  return Find(found, nullptr, [wanted](nvml::Device device) {
-    char uuid[96];
-    return Discover(nvml::kGetUuid, device, uuid, unsigned{sizeof uuid}) ==
-               abi::kSuccess &&
-           std::string_view(uuid) == wanted;
-  });
+// A GPU manages its power if it has a limit.
+int GetPowerManagement(nvml::Device device, unsigned* is_on) {
+  unsigned limit = 0;
+  return Give(Ask("nvmlDeviceGetPowerManagementLimit", device, &limit), is_on,
+              1);
 }
 
-int GetByPciAddress(const char* wanted, nvml::Device* found) {
-  if (wanted == nullptr) return nvml::kInvalidArgument;
-  return Find(found, nullptr, [wanted](nvml::Device device) {
-    nvml::PciInfo pci{};
-    const int status = Discover(nvml::kGetPciInfo, device, &pci);
-    return status == abi::kSuccess && IsSamePciAddress(pci.busId, wanted);
-  });
+// CUDA's major version, and then the driver's whole one.
+int GetLibraryVersion(char* out, unsigned room) {
+  char driver[nvml::kLongestText] = "";
+  int cuda = 0;
+  int status = Discover(nvml::kGetCudaVersion, &cuda);
+  if (status == abi::kSuccess)
+    status = Discover(nvml::kGetDriverVersion, driver, unsigned{sizeof driver});
+  return GiveText(status, out, room, Cat(cuda / 1000, ".", +driver));
 }
 
-int GetIndex(nvml::Device wanted, unsigned* index) {
-  return Find(nullptr, index,
-              [wanted](nvml::Device device) { return device == wanted; });
+// A machine has no S-class unit and no GPU that the driver is told to skip.
+int CountNone(unsigned* count) { return Give(Started(), count, 0); }
+
+int GetEventTypes(nvml::Device device, uint64_t* types) {
+  unsigned ecc = 0;
+  Ask("nvmlDeviceGetEccMode", device, &ecc, &ecc);
+  return Give(
+      CheckHandle(device), types,
+      nvml::kXidEvent |
+          (ecc == 0 ? 0 : nvml::kSingleBitEccEvent | nvml::kDoubleBitEccEvent));
 }
+
+// No event ever comes.
+int WaitForEvent(Word, void*, unsigned milliseconds) {
+  if (const int status = Started(); status != abi::kSuccess) return status;
+  poll(nullptr, 0, static_cast<int>(std::min<unsigned>(milliseconds, INT_MAX)));
+  return nvml::kWaitTimedOut;
+}
+
+Interface::Functions OtherFunctions() {
+  Interface::Functions functions = {
+      {"nvmlDeviceGetClock", GetClock},
+      {"nvmlDeviceGetNvLinkRemotePciInfo", GetShortLinkEnd},
+      {"nvmlDeviceGetPciInfo", GetShortPciInfo},
+      {"nvmlDeviceGetPciInfo_v2", GetShortPciInfo},
+      {"nvmlDeviceGetPciInfoExt", GetLongPciInfo},
+      {"nvmlDeviceGetPowerManagementMode", GetPowerManagement},
+      {"nvmlDeviceGetSupportedEventTypes", GetEventTypes},
+      {"nvmlDeviceGetTemperatureV", GetTemperature},
+      {"nvmlDeviceRegisterEvents", CheckHandle},
+      {"nvmlEventSetWait", WaitForEvent},
+      {"nvmlEventSetWait_v2", WaitForEvent},
+      {"nvmlGetExcludedDeviceCount", CountNone},
+      {"nvmlSystemGetNVMLVersion", GetLibraryVersion},
+      {"nvmlUnitGetCount", CountNone},
+  };
+  for (const auto& [name, row] : kSpellings)
+    functions.emplace_back(name, ApiOf(nvml::kLibrary).Find(row));
+  return functions;
+}
+
+constexpr std::string_view kInert[] = {"nvmlEventSetFree"};
+constexpr std::string_view kCreators[] = {"nvmlEventSetCreate"};
 
 }  // namespace
 
+std::string AskText(const char* row, nvml::Device device) {
+  char text[nvml::kLongestText] = "";
+  Ask(row, device, +text, sizeof text);
+  return text;
+}
+
+int GiveText(int status, char* out, unsigned room, std::string_view text) {
+  if (status != abi::kSuccess) return status;
+  if (out == nullptr) return nvml::kInvalidArgument;
+  if (text.size() >= room) return nvml::kInsufficientSize;
+  out[text.copy(out, room)] = '\0';
+  return status;
+}
+
 const Interface& ThisLibrary() {
-  static const Interface::Function kFunctions[] = {
-      {"nvmlDeviceGetCount",
-       +[](unsigned* count) { return Discover(nvml::kGetCount, count); }},
-      {"nvmlDeviceGetHandleByIndex",
-       +[](unsigned index, nvml::Device* device) {
-         return Discover(nvml::kGetHandle, index, device);
-       }},
-      {"nvmlDeviceGetHandleByPciBusId", GetByPciAddress},
-      {"nvmlDeviceGetHandleByPciBusId_v2", GetByPciAddress},
-      {"nvmlDeviceGetHandleByUUID", GetByUuid},
-      {"nvmlDeviceGetIndex", GetIndex},
-      {"nvmlInit", +[] { return Discover(nvml::kInit); }},
-      {"nvmlSystemGetCudaDriverVersion_v2",
-       +[](int* version) { return Discover(nvml::kGetCudaVersion, version); }},
-  };
-  static const Interface kInterface{ApiOf(nvml::kLibrary), kFunctions};
+  static const auto& kInterface =
+      *new Interface{ApiOf(nvml::kLibrary),
+                     {HandleFunctions(), InstanceFunctions(),
+                      ProcessFunctions(), OtherFunctions()},
+                     kInert,
+                     kCreators,
+                     Started};
   return kInterface;
 }
 

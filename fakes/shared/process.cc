@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <cerrno>
 #include <csignal>
 #include <cstdlib>
 #include <memory>
@@ -13,6 +14,7 @@
 #include "fakes/shared/codec.h"
 #include "fakes/shared/library.h"
 #include "fakes/shared/protocol.h"
+#include "src/base/text.h"
 
 namespace gputwin::fake {
 namespace {
@@ -24,9 +26,7 @@ void WriteLine(int descriptor, const std::string& line) {
 
 std::optional<StringMap<LibraryRecord>> ReadRecords(
     const abi::VendorLibrary& library) {
-  const char* home = getenv(kHomeVariable);
-  const std::string path =
-      std::string(home == nullptr ? kDefaultHome : home) + kRecordsFile;
+  const std::string path = InHome(kRecordsFile);
   const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (file < 0) return std::nullopt;
   std::string bytes(std::max<off_t>(lseek(file, 0, SEEK_END), 0), '\0');
@@ -61,11 +61,9 @@ class Process final : public Embedding {
                 "gputwin: this simulated GPU library finds no machine; it "
                 "works only under 'gputwin run'");
     }
-    installed_ = !records_.try_emplace(std::string(library.id)).second;
+    records_.try_emplace(std::string(library.id));
     Runtime(library, records_, OwnVariables(), *this).Load();
   }
-
-  bool installed() const { return installed_; }
 
   // Like the real runtimes, it reads the variables at the first call, so a
   // program can still set them after it has started.
@@ -104,7 +102,6 @@ class Process final : public Embedding {
 
   const abi::VendorLibrary& library_;
   StringMap<LibraryRecord> records_;
-  bool installed_;
   std::atomic<Runtime*> runtime_ = nullptr;
   static inline thread_local std::string_view function_ = "dlopen";
 };
@@ -138,7 +135,19 @@ Runtime& ActiveRuntime(const abi::VendorLibrary&) {
   return ThisProcess().runtime();
 }
 
-bool IsInstalled() { return ThisProcess().installed(); }
+std::string InHome(std::string_view path) {
+  // A copy, since a program may clear its environment.
+  static const auto& kHome = *new std::string(Home());
+  return Cat(kHome, path);
+}
+
+void SayOnce(std::string_view topic, std::string_view message) {
+  const int mark = open(InHome(Cat(kStateFolder, "/", topic)).c_str(),
+                        O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0444);
+  if (mark < 0 && errno == EEXIST) return;
+  if (mark >= 0) close(mark);
+  WriteLine(STDERR_FILENO, Cat("gputwin: note: ", message));
+}
 
 void TraceCall(std::string_view function, std::string_view outcome) {
   const char* target = getenv(kTraceVariable);

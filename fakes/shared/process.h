@@ -3,9 +3,17 @@
 #ifndef GPUTWIN_FAKES_SHARED_PROCESS_H_
 #define GPUTWIN_FAKES_SHARED_PROCESS_H_
 
+#include <string>
 #include <string_view>
 
 namespace gputwin::fake {
+
+// A path of protocol.h, in the folder that holds the simulated machine.
+std::string InHome(std::string_view path);
+
+// Writes a note to standard error, unless a process of this run has already
+// written the one on that topic.
+void SayOnce(std::string_view topic, std::string_view message);
 
 // Lists a call, if `gputwin run --trace` asked for that.
 void TraceCall(std::string_view function, std::string_view outcome);

@@ -25,17 +25,17 @@ REAL = {
     "libze_loader.so.1": None,
 }
 MI210 = "AMD Instinct MI210, 64 GiB, 'gfx90a:sramecc+:xnack-'"
-HIP_REFUSALS = ["hipErrorNotSupported", "hipErrorNotSupported", "hipSuccess"]
+HIP_REFUSALS = ["hipErrorOutOfMemory", "hipErrorOutOfMemory", "hipSuccess"]
 H100 = "NVIDIA H100 80GB HBM3, 79 GiB, sm_90"
 
 
 class LibrariesTest(harness.TestCase):
-    def exports(self, library):
+    def exports(self, library, kinds="[^A]"):
         listing = self.output(harness.run("nm", "-D", "--defined-only", library))
-        return set(re.findall(r" [^A] (\S+)$", listing, re.MULTILINE))
+        return set(re.findall(rf" {kinds} (\S+)$", listing, re.MULTILINE))
 
     def test_sonames_and_needs(self):
-        for name in [*REAL, "libgputwin_preload.so"]:
+        for name in [*REAL, "libgputwin_audit.so", "libgputwin_preload.so"]:
             with self.subTest(name):
                 headers = self.output(harness.run("objdump", "-p", FAKES / name))
                 for needed in re.findall(r"NEEDED +(\S+)", headers):
@@ -48,10 +48,11 @@ class LibrariesTest(harness.TestCase):
             with self.subTest(name):
                 ours = self.exports(FAKES / name)
                 self.assertGreater(len(ours), 100)
-                for symbol in ours:
-                    self.assertRegex(symbol, r"^(__)?(hip|hsa_|cu|nvml|ze)")
                 if real:
-                    self.assertEqual(ours - self.exports(real), set())
+                    self.assertEqual(ours, self.exports(real, kinds="T"))
+                else:
+                    for symbol in ours:
+                        self.assertRegex(symbol, r"^(__|_Z24)?(hip|amd_dbgapi|ze)")
 
     def test_hip_5_has_only_the_old_entry_point(self):
         def entry_points(library):
@@ -99,7 +100,7 @@ class ProgramsTest(simulated.TestCase):
     def test_cuda_driver(self):
         program = self.build("cuda_devices.c", CUDA / "include", REAL["libcuda.so.1"])
         listed = self.lines(self.on("h100:2", program))
-        self.assertEqual(listed, [H100, H100, "CUDA_ERROR_NOT_SUPPORTED"])
+        self.assertEqual(listed, [H100, H100, "CUDA_SUCCESS"])
         old = self.on("h100", program, fault="driver-too-old")
         self.assertEqual(self.lines(old, 1), ["CUDA_ERROR_SYSTEM_DRIVER_MISMATCH"])
         lacking = self.on("h100", program, fault="symbol-missing:cuDeviceGetName")
@@ -109,14 +110,44 @@ class ProgramsTest(simulated.TestCase):
     def test_nvcc_with_the_shared_runtime(self):
         nvcc = PEERS / "bin/nvcc"
         program = self.build("launch.cu", PROGRAMS, "-cudart=shared", compiler=nvcc)
+        twice = self.on("h100", "sh", "-c", '"$0"; "$0"', program)
         self.assertEqual(
-            self.lines(self.on("h100", program)),
-            [f"{H100}, 132 units, grid 65535", *["cudaErrorNotSupported"] * 2],
+            self.lines(twice),
+            [f"{H100}, 132 units, grid 65535", "cudaSuccess", "cudaErrorNotSupported"]
+            * 2,
         )
+        self.assertEqual(twice.stderr.count("no kernel is executed"), 1)
         without_driver = self.lines(self.on("no-gpu", program), 1)
         self.assertEqual(without_driver, ["cudaErrorInsufficientDriver"])
         hidden = self.on("h100", program, flags=["--env=CUDA_VISIBLE_DEVICES="])
         self.assertEqual(self.lines(hidden, 1), ["cudaErrorNoDevice"])
+
+    def test_cuda_memory_and_shared_state(self):
+        libraries = [f"-L{CUDA}/lib/stubs", "-lcuda", "-lnvidia-ml", "-cudart=shared"]
+        nvcc = PEERS / "bin/nvcc"
+        program = self.build(
+            "cuda_memory.cu", CUDA / "include", *libraries, compiler=nvcc
+        )
+        self.assertEqual(self.lines(self.on("h100:2", program)), ["done"])
+
+    def test_hip_memory(self):
+        include = PEERS / "headers-new/usr/include"
+        program = self.build("hip_memory.c", include, HIP_6)
+        for machine in ["mi210:2", "mi300x-cpx"]:
+            self.assertEqual(self.lines(self.on(machine, program)), ["done"])
+
+    def test_limits_are_those_of_nvidias_header(self):
+        program = self.build(
+            "cuda_limits.cu",
+            CUDA / "include",
+            *(f"-I{CUDA}/include/cccl", "-cudart=shared"),
+            "-DCCCL_DISABLE_CTK_COMPATIBILITY_CHECK",
+            compiler=PEERS / "bin/nvcc",
+        )
+        known = "60 61 62 70 75 80 86 87 88 89 90 100 103 110 120 121"
+        for target in [f"sm_{number}" for number in known.split()]:
+            listed = self.on(target, program, flags=["--set=cuda=13.0"])
+            self.assertEqual(self.lines(listed), [target])
 
     def test_cuda_12_runtime(self):
         program = self.build(
@@ -133,6 +164,13 @@ class ProgramsTest(simulated.TestCase):
         program = self.build("nvml_devices.c", CUDA / "include", library)
         listed = self.lines(self.on("t4:3", program))
         self.assertEqual(listed, ["1, 15 GiB, Success"])
+
+    def test_nvml_functions_that_follow_from_others(self):
+        library = REAL["libnvidia-ml.so.1"]
+        program = self.build("nvml_derived.c", CUDA / "include", library)
+        flags = ["--set=temperature=88", "--set=driver=535.183.01"]
+        listed = self.lines(self.on("h100-mig+t4:2", program, flags=flags))
+        self.assertEqual(listed, ["done"])
 
     def test_level_zero(self):
         include = PEERS / "headers-new/usr/include"

@@ -4,6 +4,7 @@
 #define GPUTWIN_FAKES_SHARED_PROTOCOL_H_
 
 #include <algorithm>
+#include <cstdlib>
 #include <string_view>
 
 namespace gputwin::fake {
@@ -16,6 +17,14 @@ inline constexpr char kDefaultHome[] = "/dev/.gputwin";
 // In that folder: the libraries' records (codec.h), and the simulated files.
 inline constexpr char kRecordsFile[] = "/records";
 inline constexpr char kRootFolder[] = "/root";
+// Also there: the fakes under their sonames, what the processes tell each other
+// (ledger.h), and with a major version after it, the linker script that stands
+// in for CUDA's static runtime.
+inline constexpr char kLibraryFolder[] = "/lib";
+inline constexpr char kStateFolder[] = "/state";
+inline constexpr char kLinkerScript[] = "/cudart_static.";
+
+inline constexpr std::string_view kCudaRuntimeVersions[] = {"13", "12"};
 
 // The file to which calls are listed, or "-" for standard error.
 inline constexpr char kTraceVariable[] = "GPUTWIN_RUN_TRACE";
@@ -24,6 +33,11 @@ inline constexpr char kTraceVariable[] = "GPUTWIN_RUN_TRACE";
 inline constexpr char kRedirectVariable[] = "GPUTWIN_RUN_REDIRECT";
 // That library's function `void()`, which shows a process the real files again.
 inline constexpr char kStopRedirecting[] = "gputwin_stop_redirecting";
+
+inline const char* Home() {
+  const char* home = getenv(kHomeVariable);
+  return home == nullptr ? kDefaultHome : home;
+}
 
 // Whether `path` is `folder` or lies in it.
 constexpr bool IsAtOrBelow(std::string_view path, std::string_view folder) {

@@ -60,6 +60,7 @@ int main() {
 """
 VENDOR_INCLUDES = {
     "hip": "#include <hip/hip_runtime_api.h>\n#include <hip/hip_deprecated.h>\n"
+    "#include <hip/hiprtc.h>\n"
     # The header hides these two entry points behind a macro.
     "#undef hipGetDeviceProperties\n"
     "extern decltype(hipGetDevicePropertiesR0600) hipGetDeviceProperties;\n"
@@ -168,7 +169,8 @@ def general_checks(text):
     for ours, theirs, body in re.findall(
         r"struct (\w+) \{ *// (\w+)(.*?)\n\};", text, re.DOTALL
     ):
-        yield f"sizeof(ours::{ours}) == sizeof({theirs})"
+        relation = "<=" if f"// The start of {theirs}" in text else "=="
+        yield f"sizeof(ours::{ours}) {relation} sizeof({theirs})"
         for member in re.findall(
             r"^  [\w:*]+ (\w+)(?:\[\d+\])?(?: = \w+)?;", body, re.MULTILINE
         ):
@@ -181,16 +183,16 @@ def cudart_checks(text, major):
     yield f"ours::kPropertiesSize.in({major}) == sizeof(cudaDeviceProp)"
     for index, name in enumerate(re.findall(r'\{\d+, "(cudaError\w+)"', text)):
         yield f"ours::kOwnStatuses[{index}].number == {name}"
-    rows = re.findall(r'\{"(\w+)", \d+, \{\d+, (\w+)\}, "(\w+)"', text)
+    rows = re.findall(r'\{"(\w+)", \d, \d, \{(\w+), (\w+)\}, "(\w+)"', text)
     yield f"std::size(ours::kMembers) == {len(rows)}"
-    for index, (name, in_13, attribute) in enumerate(rows):
+    for index, (name, in_12, in_13, attribute) in enumerate(rows):
         row = f"ours::kMembers[{index}]"
-        yield f"{row}.attribute == cudaDevAttr{attribute}"
-        if major == 13 and in_13 == "kAbsent":
+        if {12: in_12, 13: in_13}[major] == "kAbsent":
             yield f"![](auto p) {{ return requires {{ p.{name}; }}; }}(cudaDeviceProp())"
         else:
+            yield f"{row}.attribute == CU_DEVICE_ATTRIBUTE_{attribute}"
             yield f"{row}.offset.in({major}) == offsetof(cudaDeviceProp, {name})"
-            yield f"{row}.size == sizeof(cudaDeviceProp::{name})"
+            yield f"{row}.size * {row}.count == sizeof(cudaDeviceProp::{name})"
 
 
 def unchecked(text, checks):
@@ -296,6 +298,31 @@ class VendorHeadersTest(harness.TestCase):
                 *(source, "-o", self.tmp / "check.o"),
             )
             self.output(result)
+
+    def test_every_cuda_attribute_and_property_has_a_row(self):
+        def header(folder, name):
+            include = harness.peers() / folder / "targets/x86_64-linux/include"
+            return re.sub(r"(?s)/\*.*?\*/", "", (include / name).read_text())
+
+        numbers = re.findall(
+            r"CU_DEVICE_ATTRIBUTE_\w+ += (\d+)", header("cuda", "cuda.h")
+        )
+        rows = re.findall(r'\{"\w+", (\d+),', Path("src/abi/cuda.h").read_text())
+        self.assertEqual(set(numbers) - set(rows), {"75", "76"})  # These have names.
+        rows = re.findall(r'\{"(\w+)"', Path("src/abi/cudart.h").read_text())
+        others = {
+            "name",
+            "uuid",
+            "luid",
+            "luidDeviceNodeMask",
+            "totalGlobalMem",
+            "reserved",
+        }
+        for folder in ["cuda12", "cuda"]:
+            types = header(folder, "driver_types.h")
+            body = re.search(r"(?s) cudaDeviceProp\s*\{(.*?)\}", types)[1]
+            members = re.findall(r"(\w+)(?:\[\d+\])?;", body)
+            self.assertEqual(set(members) - set(rows), others)
 
     def test_a_wrong_row_is_caught(self):
         for tags in [

@@ -27,7 +27,7 @@ int main(void) {
     return 3;
   }
   void* memory = NULL;
-  SHOW(hipMalloc(&memory, 1));
+  SHOW(hipMalloc(&memory, (size_t)1 << 40));
   SHOW(hipGetLastError());
   SHOW(hipGetLastError());
   return 0;

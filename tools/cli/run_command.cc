@@ -26,6 +26,9 @@ constexpr Flag kFlags[] = {
      "break the machine; 'gputwin machines --faults' lists the ways"},
     {"trace", "", "list each call to a GPU runtime on standard error"},
     {"trace-file", "FILE", "list them in a file instead"},
+    {"keep-cudart", "",
+     "leave programs the CUDA runtime that they bring or link statically, "
+     "which finds no GPU"},
     kIsolationFlag,
 };
 
@@ -76,6 +79,7 @@ absl::StatusOr<int> RunRun(Invocation& invocation) {
        .trace = invocation.Value("trace-file")
                     .value_or(invocation.Has("trace") ? "-" : ""),
        .isolation = invocation.Chosen(kIsolationFlag),
+       .keep_cudart = invocation.Has("keep-cudart"),
        .say = [&](std::string_view message) { invocation.Say(message); }});
 }
 

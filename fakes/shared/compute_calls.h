@@ -1,41 +1,19 @@
-// What HIP and the CUDA runtime have in common. `kCount` is the library's way
+// What HIP and CUDA's libraries have in common. `kCount` is the library's way
 // to count its devices.
 
-#ifndef GPUTWIN_FAKES_SHARED_CURRENT_DEVICE_H_
-#define GPUTWIN_FAKES_SHARED_CURRENT_DEVICE_H_
+#ifndef GPUTWIN_FAKES_SHARED_COMPUTE_CALLS_H_
+#define GPUTWIN_FAKES_SHARED_COMPUTE_CALLS_H_
 
 #include <utility>
 
 #include "fakes/shared/library.h"
-#include "src/snapshot/answers.h"
-#include "src/snapshot/used_memory.h"
 
 namespace gputwin::fake {
-
-inline int& CurrentDevice() {
-  thread_local int device = 0;
-  return device;
-}
 
 template <int (*kCount)(int*)>
 int Ready() {
   int count = 0;
   return kCount(&count);
-}
-
-template <int (*kCount)(int*)>
-int GetDevice(int* device) {
-  return Give(Ready<kCount>(), device, CurrentDevice());
-}
-
-template <int (*kCount)(int*)>
-int SetDevice(int device) {
-  int count = 0;
-  if (const int status = kCount(&count); status != abi::kSuccess) return status;
-  if (device < 0 || device >= count)
-    return ThisLibrary().api.library.refusals.invalid_device;
-  CurrentDevice() = device;
-  return abi::kSuccess;
 }
 
 // `kAddress` is the discovery function for a device's PCI address.
@@ -53,24 +31,33 @@ int GetByPciAddress(int* device, const char* wanted) {
   return ThisLibrary().api.library.refusals.invalid_device;
 }
 
-// Nothing is ever allocated, so all of a device's memory is free.
-template <const auto& kTotal>
-int GetMemory(int device, size_t* free, size_t* total) {
-  size_t bytes = 0;
-  const int status = Discover(kTotal, &bytes, device);
-  if (status != abi::kSuccess) return status;
-  const Answers& answers =
-      *ActiveRuntime(ThisLibrary().api.library).devices()[device];
-  const uint64_t used =
-      NumberOf(answers, Query(kTotal.name, kUsedPart)).value_or(0);
-  return Give(Give(status, total, bytes), free, bytes - std::min(bytes, used));
-}
-
 template <const auto& kCapability, int kMajor, int kMinor>
 int GetCapability(int* major, int* minor, int device) {
   const int status = Discover(kCapability, major, kMajor, device);
   return status != abi::kSuccess ? status
                                  : Discover(kCapability, minor, kMinor, device);
+}
+
+// The result of cudaCreateChannelDesc and hipCreateChannelDesc.
+struct ChannelFormat {
+  int x;
+  int y;
+  int z;
+  int w;
+  int kind;
+};
+
+// Copies row after row. `kCopy` is the runtime's plain copy.
+template <int (*kCopy)(void*, const void*, size_t, int)>
+int CopyRows(char* to, size_t to_pitch, const char* from, size_t from_pitch,
+             size_t width, size_t height, int direction) {
+  if (width > to_pitch || width > from_pitch)
+    return ThisLibrary().api.library.refusals.invalid_argument;
+  int status = abi::kSuccess;
+  for (size_t row = 0; row < height && status == abi::kSuccess; ++row)
+    status =
+        kCopy(to + row * to_pitch, from + row * from_pitch, width, direction);
+  return status;
 }
 
 inline int GetLastError() { return std::exchange(LastError(), abi::kSuccess); }
@@ -90,4 +77,4 @@ inline int RefuseAllButRegistration(std::string_view name) {
 
 }  // namespace gputwin::fake
 
-#endif  // GPUTWIN_FAKES_SHARED_CURRENT_DEVICE_H_
+#endif  // GPUTWIN_FAKES_SHARED_COMPUTE_CALLS_H_
