@@ -39,6 +39,7 @@ umask 022
 data() { install -D -m 644 -t "$prefix/$1" "${@:2}"; }
 install -D -s -t "$prefix/bin" "$executable"
 xargs -d '\n' install -D -s -m 644 -t "$prefix/lib/gputwin" <<<"$runtimes"
+install -D -t "$prefix/share/gputwin" tools/release/verify_nvidia.sh
 data share/man/man1 "$pages"/*.1
 data share/bash-completion/completions "$pages/gputwin"
 data share/zsh/site-functions "$pages/_gputwin"
