@@ -15,6 +15,7 @@
 #include <string_view>
 #include <utility>
 
+#include "fakes/shared/audit_tls.h"
 #include "fakes/shared/dispatch.h"
 #include "fakes/shared/protocol.h"
 
@@ -25,6 +26,8 @@ using Path = std::array<char, PATH_MAX>;
 
 // A copy, since a program may overwrite its environment.
 Path home;
+// Whether the libraries that the program starts with are all loaded.
+bool has_started = false;
 
 template <typename... Parts>
 char* Compose(Path& path, const Parts&... parts) {
@@ -137,7 +140,12 @@ char* la_objsearch(const char* path, uintptr_t*, unsigned stage) {
   return const_cast<char*>(Replace(path, stage));
 }
 
+void la_activity(uintptr_t*, unsigned activity) {
+  if (activity == LA_ACT_CONSISTENT) has_started = true;
+}
+
 unsigned la_objopen(link_map* library, Lmid_t, uintptr_t*) {
+  if (!has_started) MakeRoomForVariablesOf(*library);
   // A fake that was found by a search already has the path of the copy.
   if (const char* copy = std::exchange(copy_being_opened, nullptr);
       copy != nullptr && IsAtOrBelow(library->l_name, home.data())) {

@@ -53,6 +53,17 @@ class AuditTest(simulated.TestCase):
         missing = self.on("h100", sys.executable, "-c", ASK, "libcudart.so.10")
         self.assertIn("cannot open shared object", missing.stderr)
 
+    def test_a_library_with_large_thread_variables_still_loads(self):
+        library = self.tmp / "liblarge.so"
+        source = "__thread char large[800000]; char* Large() { return large; }"
+        options = ["-shared", "-fPIC", "-ftls-model=initial-exec", "-xc", "-"]
+        self.output(harness.run("cc", *options, "-o", library, stdin=source))
+        command = ["env", f"LD_PRELOAD={library}", sys.executable, "-c", ASK]
+        for tunables in ["", "glibc.rtld.optional_static_tls=9:glibc.malloc.check=0"]:
+            env = {"GLIBC_TUNABLES": tunables}
+            result = self.on("h100:2", *command, self.wheel(), env=env)
+            self.assertEqual(self.lines(result), ["12090 2"])
+
     def link(self, *options, flags=()):
         program = self.tmp / "program"
         source = PROGRAMS / "cudart_devices.c"

@@ -136,6 +136,13 @@ int GetPool(Word* pool, int device) {
   return Give(CheckDevice(device), pool, ContextOf(device));
 }
 
+// A pool may reuse memory in every way, and its sizes are all 0.
+int GetPoolAttribute(Word, int attribute, void* value) {
+  return attribute < cuda::kPoolThreshold
+             ? Give(Started(), static_cast<int*>(value), 1)
+             : Give(Started(), static_cast<uint64_t*>(value), 0);
+}
+
 }  // namespace
 
 GpuRows RowsOfGpu() {
@@ -167,6 +174,7 @@ Interface::Functions MemoryFunctions() {
       {"cuMemHostRegister_v2", RegisterOnHost},
       {"cuMemHostUnregister", UnregisterOnHost},
       {"cuMemMap", Map},
+      {"cuMemPoolGetAttribute", GetPoolAttribute},
       {"cuMemRelease", Release},
       {"cuMemSetAccess", SetAccess},
       {"cuMemUnmap", Unmap},

@@ -227,6 +227,7 @@ Interface::Functions ForMemory() {
       {"cudaMallocManaged", Forward<"cuMemAllocManaged">},
       {"cudaMallocPitch", Forward<"cuMemAllocPitch_v2">},
       {"cudaMemGetInfo", Forward<"cuMemGetInfo_v2">},
+      {"cudaMemPoolGetAttribute", Forward<"cuMemPoolGetAttribute">},
       {"cudaMemcpy", Copy},
       {"cudaMemcpy2D", CopyRows<Copy>},
       {"cudaMemcpy2DAsync", CopyRows<Copy>},

@@ -53,6 +53,16 @@ int Allocate(Kind kind, void** start, size_t size) {
   });
 }
 
+// The address tells its GPU, so the thread needs no context.
+int Free(void* start, std::initializer_list<Kind> kinds) {
+  int device = 0;
+  const int status = GetCurrentGpu(&device);
+  if (status != abi::kSuccess && status != abi::cuda::kInvalidContext)
+    return status;
+  return start == nullptr || ThisMemory().Free(start, kinds) ? abi::kSuccess
+                                                             : kInvalidValue;
+}
+
 // An address outside every block is the program's own.
 bool Fits(const void* start, size_t size, bool is_on_device) {
   return ThisMemory().Covers(start, size) ||
@@ -125,17 +135,9 @@ int AllocateRows(void** start, size_t* pitch, size_t width, size_t height) {
 }
 
 int FreeOnDevice(void* start) {
-  return Try([=] {
-    return start == nullptr ||
-           ThisMemory().Free(start, {Kind::kDevice, Kind::kManaged});
-  });
+  return Free(start, {Kind::kDevice, Kind::kManaged});
 }
-
-int FreeOnHost(void* start) {
-  return Try([=] {
-    return start == nullptr || ThisMemory().Free(start, {Kind::kHost});
-  });
-}
+int FreeOnHost(void* start) { return Free(start, {Kind::kHost}); }
 
 int RegisterOnHost(char* start, size_t size) {
   return OnGpu([=](int device) {

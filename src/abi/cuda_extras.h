@@ -19,6 +19,7 @@ inline constexpr int kSymbolNotFound = 1;       // CU_GET_PROC_ADDRESS_SYMBOL_NO
 inline constexpr int kPeerAccess = 2;           // CU_DEVICE_P2P_ATTRIBUTE_ACCESS_SUPPORTED
 inline constexpr int kPeerArrayAccess = 4;      // CU_DEVICE_P2P_ATTRIBUTE_CUDA_ARRAY_ACCESS_SUPPORTED
 inline constexpr int kOnDevice = 1;             // CU_MEM_LOCATION_TYPE_DEVICE
+inline constexpr int kPoolThreshold = 4;        // CU_MEMPOOL_ATTR_RELEASE_THRESHOLD
 inline constexpr int kHostMemory = 1;           // CU_MEMORYTYPE_HOST
 inline constexpr int kDeviceMemory = 2;         // CU_MEMORYTYPE_DEVICE
 

@@ -116,6 +116,10 @@ void AskTheRest() {
   OK(cudaDeviceSetLimit(cudaLimitStackSize, 512));
   OK(cuCtxGetLimit(&limit, CU_LIMIT_STACK_SIZE));
   EXPECT(limit == 512);
+  cudaMemPool_t pool;
+  OK(cudaDeviceGetDefaultMemPool(&pool, 1));
+  OK(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &limit));
+  EXPECT(limit == 0);
   OK(cudaDeviceEnablePeerAccess(0, 0));
   OK(cudaDeviceGetAttribute(&value, cudaDevAttrHostNumaId, 1));
   EXPECT(cudaCreateChannelDesc(1, 2, 3, 4, cudaChannelFormatKindFloat).w == 4);
