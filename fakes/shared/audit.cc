@@ -103,10 +103,10 @@ const char* ScriptFor(const char* path, Path& buffer) {
       continue;
     if (static bool said = false; !std::exchange(said, true)) {
       dprintf(STDERR_FILENO,
-              "gputwin: note: linking libcudart.so.%s in place of the static "
+              "gputwin: note: linking libcudart.so.%.*s in place of the static "
               "CUDA runtime, which finds no simulated GPU. The program will "
               "need that library to start; --keep-cudart turns this off\n",
-              version.data());
+              static_cast<int>(version.size()), version.data());
     }
     return Compose(buffer, home.data(), kLinkerScript, version);
   }

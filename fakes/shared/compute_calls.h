@@ -54,9 +54,10 @@ int CopyRows(char* to, size_t to_pitch, const char* from, size_t from_pitch,
   if (width > to_pitch || width > from_pitch)
     return ThisLibrary().api.library.refusals.invalid_argument;
   int status = abi::kSuccess;
-  for (size_t row = 0; row < height && status == abi::kSuccess; ++row)
+  for (size_t row = 0; row < height && status == abi::kSuccess; ++row) {
     status =
         kCopy(to + row * to_pitch, from + row * from_pitch, width, direction);
+  }
   return status;
 }
 

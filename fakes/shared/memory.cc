@@ -102,8 +102,8 @@ bool Memory::Map(char* start, size_t size, char* physical, size_t offset) {
   }
   // The address stays reserved, and the memory lives while it is mapped.
   const auto release = [size, kept = source->hold](void* mapping) {
-    (void)mmap(mapping, size, PROT_NONE, kUnbacked | MAP_PRIVATE | MAP_FIXED,
-               -1, 0);
+    [[maybe_unused]] const void* reserved = mmap(
+        mapping, size, PROT_NONE, kUnbacked | MAP_PRIVATE | MAP_FIXED, -1, 0);
   };
   blocks_[start] = {start, size, Kind::kMapped, source->device,
                     std::shared_ptr<void>(start, release)};
