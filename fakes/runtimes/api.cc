@@ -14,11 +14,12 @@ namespace {
 
 using abi::Word;
 
-// A row has at most four arguments, each an integer or a pointer. Every
-// supported processor passes those in registers, so one signature serves all.
+// A row has at most five arguments, each an integer or a pointer. Every
+// supported processor passes those as whole words, so one signature serves all.
 template <const abi::VendorLibrary& kLibrary, size_t kRow>
-Word RowFunction(Word a, Word b, Word c, Word d) {
-  return ServeRow(ActiveRuntime(kLibrary), kLibrary.rows[kRow], {a, b, c, d});
+Word RowFunction(Word a, Word b, Word c, Word d, Word e) {
+  return ServeRow(ActiveRuntime(kLibrary), kLibrary.rows[kRow],
+                  {a, b, c, d, e});
 }
 
 template <const abi::VendorLibrary& kLibrary>

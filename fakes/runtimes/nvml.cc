@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fakes/runtimes/api.h"
+#include "src/base/text.h"
 #include "src/snapshot/answers.h"
 
 namespace gputwin::fake {
@@ -27,6 +28,11 @@ uint64_t FreeOf(uint64_t total, const nvml::MemoryV2& taken) {
 int GetMemory(nvml::Device device, nvml::Memory* memory) {
   const int status =
       ServeQuery(nvml::kLibrary, nvml::kGetMemory.row, device, memory);
+  if (status == abi::kSuccess &&
+      PartOf(reinterpret_cast<abi::Word>(device)) != 0) {
+    memory->free = FreeOf(memory->total, {.used = memory->used});
+    return status;
+  }
   if (status != abi::kSuccess || memory->free != 0 || memory->used != 0)
     return status;
   nvml::MemoryV2 taken{};
@@ -38,7 +44,7 @@ int GetMemory(nvml::Device device, nvml::Memory* memory) {
 }
 
 int GetMemoryV2(nvml::Device device, nvml::MemoryV2* memory) {
-  nvml::MemoryV2 filled{};
+  nvml::MemoryV2 filled{.version = sizeof filled};
   int status =
       ServeQuery(nvml::kLibrary, nvml::kGetMemoryV2.row, device, &filled);
   // A recording may hold only the older function's answer.
@@ -55,6 +61,31 @@ int GetMemoryV2(nvml::Device device, nvml::MemoryV2* memory) {
   return status;
 }
 
+int GetBar1Memory(nvml::Device device, nvml::Bar1Memory* memory) {
+  const int status =
+      ServeQuery(nvml::kLibrary, nvml::kGetBar1Memory.row, device, memory);
+  if (status == abi::kSuccess)
+    memory->bar1Free = FreeOf(memory->bar1Total, {.used = memory->bar1Used});
+  return status;
+}
+
+int ValueTypeOf(unsigned field) {
+  const auto* known = std::ranges::find(
+      nvml::kFieldAttributes, static_cast<int>(field), &abi::Attribute::id);
+  if (known == std::end(nvml::kFieldAttributes)) return nvml::kUnsignedValue;
+  if (known->value.form == abi::Form::kDecimal) return nvml::kSignedValue;
+  return known->value.size == 8 ? nvml::kLongValue : nvml::kUnsignedValue;
+}
+
+// Only the fields for power have scopes that the rows tell apart.
+std::string KeyOfField(const nvml::FieldValue& field) {
+  const std::string key = Query(nvml::kGetFields.name, field.fieldId);
+  const bool has_scope = std::ranges::count(nvml::kModuleAttributes,
+                                            static_cast<int>(field.fieldId),
+                                            &abi::Attribute::id) > 0;
+  return has_scope && field.scopeId != 0 ? Cat(key, ":", field.scopeId) : key;
+}
+
 // The call succeeds, and each field has a status of its own.
 int GetFields(nvml::Device device, unsigned count, nvml::FieldValue* fields) {
   Runtime& runtime = ActiveRuntime(nvml::kLibrary);
@@ -65,10 +96,10 @@ int GetFields(nvml::Device device, unsigned count, nvml::FieldValue* fields) {
       name, IndexOf(reinterpret_cast<abi::Word>(device)));
   return reply.Write(static_cast<int>(count) > 0 ? fields : nullptr, [&] {
     for (nvml::FieldValue& field : std::span(fields, count)) {
-      const Answer* answer = Peek(device, Query(name, field.fieldId));
+      const Answer* answer = Peek(device, KeyOfField(field));
       if (answer != nullptr && answer->ending != Answer::Ending::kReturned)
         answer = nullptr;
-      field.valueType = nvml::kUnsignedValue;
+      field.valueType = ValueTypeOf(field.fieldId);
       field.value = answer == nullptr ? 0 : answer->number;
       field.nvmlReturn =
           answer == nullptr
@@ -83,6 +114,7 @@ int GetFields(nvml::Device device, unsigned count, nvml::FieldValue* fields) {
 std::vector<Api::Export> NvmlFunctions() {
   return {{nvml::kGetMemory, GetMemory},
           {nvml::kGetMemoryV2, GetMemoryV2},
+          {nvml::kGetBar1Memory, GetBar1Memory},
           {nvml::kGetFields, GetFields}};
 }
 

@@ -25,5 +25,39 @@ TEST(FakeNvmlTest, GpuWithoutReadingsIsIdle) {
   EXPECT_EQ(newer.used, 0);
 }
 
+TEST(FakeNvmlTest, AnOlderStructGetsOnlyItsOwnBytes) {
+  constexpr abi::Entry<int(nvml::Device, nvml::FabricInfoV3*)> kGetFabric{
+      "nvmlDeviceGetGpuFabricInfoV"};
+  const LoadedFake call(nvml::kLibrary, MachineWith("gb200"));
+  call(nvml::kInit);
+  nvml::Device device = nullptr;
+  call(nvml::kGetHandle, 0, &device);
+  constexpr unsigned kOlder =
+      2 << 24 | offsetof(nvml::FabricInfoV3, healthSummary);
+  nvml::FabricInfoV3 fabric{.version = kOlder, .healthSummary = 77};
+  ASSERT_EQ(call(kGetFabric, device, &fabric), abi::kSuccess);
+  EXPECT_EQ(fabric.version, kOlder);
+  EXPECT_EQ(nvml::kFabricStateWords[fabric.state], "Completed");
+  EXPECT_EQ(fabric.healthSummary, 77);
+  fabric.version = 0;
+  EXPECT_EQ(call(kGetFabric, device, &fabric), nvml::kWrongStructVersion);
+}
+
+TEST(FakeNvmlTest, AFieldHasItsTypeAndPowerItsScope) {
+  const LoadedFake call(nvml::kLibrary, MachineWith("gb200"));
+  call(nvml::kInit);
+  nvml::Device device = nullptr;
+  call(nvml::kGetHandle, 0, &device);
+  constexpr unsigned kMaxPower = 188;
+  constexpr unsigned kShutdownMargin = 193;
+  nvml::FieldValue fields[] = {
+      {kMaxPower}, {kMaxPower, nvml::kModuleScope}, {kShutdownMargin}};
+  ASSERT_EQ(call(nvml::kGetFields, device, 3, fields), abi::kSuccess);
+  EXPECT_EQ(fields[0].value, 1'200'000);
+  EXPECT_EQ(fields[1].value, 2'500'000);
+  EXPECT_EQ(fields[2].valueType, nvml::kSignedValue);
+  EXPECT_EQ(static_cast<int>(fields[2].value), -5);
+}
+
 }  // namespace
 }  // namespace gputwin::fake

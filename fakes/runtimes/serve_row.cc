@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "src/abi/nvml.h"
 #include "src/abi/question.h"
 
 namespace gputwin::fake {
@@ -18,13 +19,14 @@ struct Call {
   std::optional<int64_t> device;
   uint64_t part = 0;
   std::optional<int> selector;
-  int64_t room = 0;  // In bytes, for a text or a set of bits.
+  // In bytes, for a text or a set of bits. Only one function takes no size.
+  int64_t room = abi::nvml::kGspVersionSize;
   // Where the result goes. `out` is null if any such pointer is.
   const abi::Argument* result = nullptr;
   char* out = nullptr;
   int* minor = nullptr;
   int* pending = nullptr;
-  int* second = nullptr;
+  std::vector<int*> further;
 };
 
 Call::Call(const abi::Row& row, const abi::Words& words) {
@@ -51,6 +53,7 @@ Call::Call(const abi::Row& row, const abi::Words& words) {
       case Role::kPeer:
         selector = static_cast<int>(IndexOf(word));
         break;
+      case Role::kVariant:
       case Role::kFlags:
         break;
       case Role::kTextSize:
@@ -64,7 +67,7 @@ Call::Call(const abi::Row& row, const abi::Words& words) {
       case Role::kSecondOut:
         (argument.role == Role::kMinorOut     ? minor
          : argument.role == Role::kPendingOut ? pending
-                                              : second) =
+                                              : further.emplace_back()) =
             reinterpret_cast<int*>(word);
         if (word == 0) out = nullptr;
         break;
@@ -86,12 +89,28 @@ int WriteNumber(const Reply& reply, const Call& call, uint64_t number) {
   });
 }
 
-int WritePair(const Reply& reply, const Call& call) {
-  const uint64_t both = abi::NumberIn(reply.answer().data);
+int WriteNumbers(const Reply& reply, const Call& call) {
+  std::array<int, std::tuple_size_v<abi::Words>> numbers{};
+  reply.Bytes(numbers.data(), sizeof numbers);
   return reply.Write(call.out, [&] {
-    std::memcpy(call.out, &both, sizeof(int));
-    *call.second = static_cast<int>(both >> 32);
+    std::memcpy(call.out, numbers.data(), sizeof(int));
+    for (size_t i = 0; i < call.further.size(); ++i)
+      *call.further[i] = numbers[i + 1];
   });
+}
+
+// The caller's version holds the size of its struct. An older struct is the
+// start of the row's.
+int WriteVersioned(const Reply& reply, const Call& call) {
+  if (call.out == nullptr) return abi::nvml::kInvalidArgument;
+  unsigned version = 0;
+  std::memcpy(&version, call.out, sizeof version);
+  const size_t size = version & 0xffffff;
+  if (size <= sizeof version || size > call.result->size)
+    return abi::nvml::kWrongStructVersion;
+  const int status = reply.Bytes(call.out, size);
+  std::memcpy(call.out, &version, sizeof version);
+  return status;
 }
 
 int WriteText(const Runtime& runtime, const Reply& reply, const Call& call) {
@@ -134,7 +153,8 @@ int WriteStruct(const Reply& reply, const Call& call, const abi::Row& row) {
   return status;
 }
 
-int ServeValue(Runtime& runtime, const abi::Row& row, const Call& call) {
+int ServeValue(Runtime& runtime, const abi::Row& row, const Call& call,
+               const abi::Words& words) {
   const abi::VendorLibrary::Refusals& refusals = runtime.library().refusals;
   const abi::Attribute* attribute = nullptr;
   if (call.result->role == Role::kAttributeOut) {
@@ -148,9 +168,9 @@ int ServeValue(Runtime& runtime, const abi::Row& row, const Call& call) {
     return runtime.Refuse(row.name, refusals.not_started).status();
   const Reply reply =
       runtime.Ask(row.name, call.device,
-                  abi::KeyOf(row, attribute, call.selector, call.part));
+                  abi::KeyOf(row, attribute, call.selector, call.part, &words));
   if (!reply.ok()) return reply.status();
-  if (call.second != nullptr) return WritePair(reply, call);
+  if (!call.further.empty()) return WriteNumbers(reply, call);
   if (row.use == Use::kInstance)
     return WriteNumber(reply, call, HandleOf(*call.device, *call.selector + 1));
   switch (call.result->role) {
@@ -162,6 +182,8 @@ int ServeValue(Runtime& runtime, const abi::Row& row, const Call& call) {
                                                 : reply.answer().number);
     case Role::kTextOut:
       return WriteText(runtime, reply, call);
+    case Role::kVersionedOut:
+      return WriteVersioned(reply, call);
     case Role::kAttributeOut:
       return WriteAttribute(reply, call, attribute->value);
     default:
@@ -226,7 +248,7 @@ abi::Word ServeRow(Runtime& runtime, const abi::Row& row,
     return reply.status();
   }
   if (row.use != Use::kStop && row.use != Use::kHandle)
-    return ServeValue(runtime, row, call);
+    return ServeValue(runtime, row, call, words);
   if (!(row.use == Use::kStop ? runtime.Stop() : runtime.is_ready()))
     return runtime.Refuse(row.name, library.refusals.not_started).status();
   const Reply reply = runtime.SucceedByDefault(row.name, call.device);

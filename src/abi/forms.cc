@@ -63,6 +63,10 @@ std::optional<std::string> WriteText(const Member& member,
       return WriteWord(member, text);
     case Form::kBitList:
       return WriteBits(member.size, text);
+    case Form::kDecimal:
+      if (const auto number = DigitsValue<int32_t>(text))
+        return FirstBytes(*number, member.size);
+      return std::nullopt;
     default:
       return std::nullopt;
   }
@@ -114,6 +118,8 @@ std::optional<Value> ReadValue(const Member& member, std::string_view bytes,
     case Form::kBitList:
       if (is_zero) break;
       return FormatNumberList(SetBits(bytes));
+    case Form::kDecimal:
+      return Cat(static_cast<int32_t>(number));
     case Form::kDropped:
       break;
   }

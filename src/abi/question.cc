@@ -1,6 +1,7 @@
 #include "src/abi/question.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "src/abi/nvml.h"
 #include "src/base/text.h"
@@ -50,13 +51,25 @@ char* OutBuffer::Reset(size_t size) {
 }
 
 std::string KeyOf(const Row& row, const Attribute* attribute,
-                  std::optional<int> selector, size_t part) {
+                  std::optional<int> selector, size_t part,
+                  const Words* arguments) {
   std::string key = row.name;
   if (row.scope > Scope::kDevice) Append(key, ":", part);
   if (row.Find(Role::kAttributeOut) != nullptr) {
     Append(key, ":", attribute->name);
   } else if (selector) {
     Append(key, ":", *selector);
+  }
+  std::string variants;
+  for (size_t i = 0; i < row.argument_count; ++i) {
+    const Argument& argument = row.all_arguments[i];
+    if (argument.role != Role::kVariant && argument.role != Role::kFieldOut)
+      continue;
+    const int variant = arguments == nullptr
+                            ? argument.constant
+                            : static_cast<int>((*arguments)[i]);
+    Append(variants, ":", variant);
+    if (variant != 0) key += std::exchange(variants, "");
   }
   return key;
 }
@@ -66,6 +79,7 @@ int Question::Ask(void* function, Word object, OutBuffer& buffer,
   char* const out = buffer.Reset(size + sizeof(nvml::FieldValue));
   Words words{};
   Word* word = words.data();
+  char* further = out;
   for (const Argument& argument : row->arguments()) {
     switch (argument.role) {
       case Role::kHandle:
@@ -80,6 +94,7 @@ int Question::Ask(void* function, Word object, OutBuffer& buffer,
       case Role::kPeer:
         *word = peer;
         break;
+      case Role::kVariant:
       case Role::kFlags:
       case Role::kWordCount:
         *word = argument.constant;
@@ -90,10 +105,12 @@ int Question::Ask(void* function, Word object, OutBuffer& buffer,
       case Role::kMinorOut:
       case Role::kPendingOut:
       case Role::kSecondOut:
-        *word = reinterpret_cast<Word>(out + sizeof(int));
+        *word = reinterpret_cast<Word>(further += sizeof(int));
         break;
       case Role::kFieldOut:
         std::memcpy(out, &*selector, sizeof(int));
+        std::memcpy(out + offsetof(nvml::FieldValue, scopeId),
+                    &argument.constant, sizeof(int));
         *word = reinterpret_cast<Word>(out);
         break;
       case Role::kTaggedOut:

@@ -35,9 +35,11 @@ class OutBuffer {
 };
 
 // The key of an answer in a capture: "cuDeviceGetAttribute:75", or for a part
-// of a device "hsa_isa_get_info_alt:PART:NAME".
+// of a device "hsa_isa_get_info_alt:PART:NAME". The variants are those among a
+// call's `arguments`, or else the row's own.
 std::string KeyOf(const Row& row, const Attribute* attribute,
-                  std::optional<int> selector, size_t part);
+                  std::optional<int> selector, size_t part,
+                  const Words* arguments = nullptr);
 
 // One call that has one answer: a row, or one attribute of a row.
 struct Question {

@@ -56,5 +56,13 @@ TEST(QuestionTest, ReadsNumbersOfAnyWidth) {
   EXPECT_EQ(SignedNumberIn("\xfe\x7f"), 0x7ffe);
 }
 
+TEST(QuestionTest, AKeyEndsWithItsVariantsButForTheLastZeros) {
+  const auto key = [](const Row& row) { return KeyOf(row, nullptr, 7, 0); };
+  constexpr Row kNamed{.name = "f", .privacy = Privacy::kNone};
+  EXPECT_EQ(key(Query<Variant<0>, Variant<0>, AttributeId>(kNamed)), "f:7");
+  EXPECT_EQ(key(Query<Variant<1>, Variant<0>, AttributeId>(kNamed)), "f:7:1");
+  EXPECT_EQ(key(Query<Variant<0>, Variant<1>, AttributeId>(kNamed)), "f:7:0:1");
+}
+
 }  // namespace
 }  // namespace gputwin::abi

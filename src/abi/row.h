@@ -53,6 +53,7 @@ enum class Form {
   kAmdUuid,      // The 16 hexadecimal digits of KFD's unique_id.
   kWord,         // A number that stands for one of the member's `words`.
   kBitList,      // A set of processors or nodes: "0-47,96-143".
+  kDecimal,      // A number of 32 bits that may be negative: "-8".
   kDropped,      // Padding or an address, which a capture zeroes.
 };
 
@@ -119,7 +120,10 @@ struct Argument {
     // Each number below the constant in turn, such as a link's. The number
     // follows the name of the fact.
     kEach,
-    kPeer,   // The same, but the handle of the device with that number.
+    kPeer,  // The same, but the handle of the device with that number.
+    // A further constant that chooses the answer. The key ends with these, less
+    // any zeros at the end.
+    kVariant,
     kFlags,  // A constant that chooses no answer.
     kIndex,  // A device's place in the library's list.
     kTextSize,
@@ -128,12 +132,12 @@ struct Argument {
     kNumberOut,
     kMinorOut,    // A second number. A capture holds first * 100 + second.
     kPendingOut,  // A second number that is not kept. A fake repeats the first.
-    kSecondOut,   // A second number that is kept, as the bytes after the first.
+    kSecondOut,   // A further number that is kept, after the one before it.
     kTextOut,
     kBytesOut,
     kBitsOut,
     kVersionedOut,  // A struct that starts with the constant.
-    kFieldOut,      // NVML's struct for an attribute, its status and its value.
+    kFieldOut,      // NVML's struct for an attribute. Its scope is a variant.
     kTaggedOut,     // A struct that starts with a type tag and a chain.
     kAttributeOut,  // Whatever the attribute's row says.
   };
@@ -148,7 +152,7 @@ struct Argument {
 
 // Any argument as it lies in a register: an integer, a pointer or a handle.
 using Word = uintptr_t;
-using Words = std::array<Word, 4>;
+using Words = std::array<Word, 5>;
 
 // The privacy of a row. It has no default, so that no row can leak a serial
 // number by leaving it out.
@@ -229,6 +233,7 @@ template <int kValue> using Select = Tag<unsigned, Argument::Role::kSelector, si
 using AttributeId = Tag<int, Argument::Role::kAttribute>;
 template <int kCount> using Each = Tag<unsigned, Argument::Role::kEach, sizeof(int), kCount>;
 template <typename T, int kCount> using Peer = Tag<T, Argument::Role::kPeer, sizeof(T), kCount>;
+template <int kValue> using Variant = Tag<unsigned, Argument::Role::kVariant, sizeof(int), kValue>;
 template <int kValue> using Flags = Tag<unsigned, Argument::Role::kFlags, sizeof(int), kValue>;
 template <typename T> using Index = Tag<T, Argument::Role::kIndex, sizeof(T), 0, Scope::kDevice>;
 template <typename T> using TextSize = Tag<T, Argument::Role::kTextSize>;
@@ -242,7 +247,7 @@ using WordCount = Tag<unsigned, Argument::Role::kWordCount, sizeof(int), kBitsSi
 using BitsOut = Tag<void*, Argument::Role::kBitsOut, kBitsSize>;
 template <typename T, int kVersion>
 using VersionedOut = Tag<T*, Argument::Role::kVersionedOut, sizeof(T), kVersion << 24 | int{sizeof(T)}>;
-template <typename T> using FieldOut = Tag<T*, Argument::Role::kFieldOut, sizeof(T)>;
+template <typename T, int kFieldScope = 0> using FieldOut = Tag<T*, Argument::Role::kFieldOut, sizeof(T), kFieldScope>;
 using TextOut = Tag<char*, Argument::Role::kTextOut, 0>;
 template <size_t kSize> using BytesOut = Tag<void*, Argument::Role::kBytesOut, kSize>;
 template <typename T> using TaggedOut = Tag<T*, Argument::Role::kTaggedOut, sizeof(T), T{}.stype>;

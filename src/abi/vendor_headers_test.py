@@ -74,12 +74,16 @@ VENDOR_INCLUDES = {
 # What stands before the name of an attribute, as a pattern.
 ATTRIBUTE_PREFIXES = {
     "cuDeviceGetAttribute": "CU_DEVICE_ATTRIBUTE",
+    "nvmlDeviceGetAPIRestriction": "NVML_RESTRICTED_API",
     "nvmlDeviceGetApplicationsClock": "NVML_CLOCK",
     "nvmlDeviceGetClockInfo": "NVML_CLOCK",
     "nvmlDeviceGetDefaultApplicationsClock": "NVML_CLOCK",
+    "nvmlDeviceGetEncoderCapacity": "NVML_ENCODER_QUERY",
     "nvmlDeviceGetFieldValues": "NVML_FI_DEV",
     "nvmlDeviceGetMaxClockInfo": "NVML_CLOCK",
     "nvmlDeviceGetMaxCustomerBoostClock": "NVML_CLOCK",
+    "nvmlDeviceGetMemoryErrorCounter": "NVML_MEMORY_LOCATION",
+    "nvmlDeviceGetPcieThroughput": "NVML_PCIE_UTIL",
     "nvmlDeviceGetTemperatureThreshold": "NVML_TEMPERATURE_THRESHOLD",
     "hsa_system_get_info": "HSA_(?:AMD_)?SYSTEM_INFO",
     "hsa_agent_get_info": "HSA_(?:AMD_)?AGENT_INFO",
@@ -105,6 +109,25 @@ NVML_WORDS = {
     "kLinkEndWords[NVML_NVLINK_DEVICE_TYPE_SWITCH]": "switch",
     "kPathWords[NVML_TOPOLOGY_SINGLE / 10]": "PIX",
     "kPathWords[NVML_TOPOLOGY_SYSTEM / 10]": "SYS",
+    "kAddressingWords[NVML_DEVICE_ADDRESSING_MODE_ATS]": "ATS",
+    "kOperationModeWords[NVML_GOM_COMPUTE]": "Compute",
+    "kHostVgpuWords[NVML_HOST_VGPU_MODE_SRIOV]": "SR-IOV",
+    "kPowerSourceWords[NVML_POWER_SOURCE_BATTERY]": "Battery",
+    "kBusWords[NVML_BUS_TYPE_PCIE]": "PCIe",
+    "kFabricStateWords[NVML_GPU_FABRIC_STATE_COMPLETED]": "Completed",
+    "kRecoveryWords[NVML_GPU_RECOVERY_ACTION_DRAIN_P2P]": "Drain P2P",
+}
+# The version with which the struct of each such function starts.
+NVML_VERSIONS = {
+    "nvmlDeviceGetAddressingMode": "nvmlDeviceAddressingMode_v1",
+    "nvmlDeviceGetCapabilities": "nvmlDeviceCapabilities_v1",
+    "nvmlDeviceGetGpuFabricInfoV": "nvmlGpuFabricInfo_v3",
+    "nvmlDeviceGetMarginTemperature": "nvmlMarginTemperature_v1",
+    "nvmlDeviceGetPciInfoExt": "nvmlPciInfoExt_v1",
+    "nvmlDeviceGetPdi": "nvmlPdi_v1",
+    "nvmlDeviceGetPlatformInfo": "nvmlPlatformInfo_v2",
+    "nvmlDeviceGetRepairStatus": "nvmlRepairStatus_v1",
+    "nvmlDeviceGetSramEccErrorStatus": "nvmlEccSramErrorStatus_v1",
 }
 # Constants that are no part of a header.
 NO_COUNTERPART = re.compile(
@@ -135,6 +158,8 @@ def row_checks(lines, hsa_headers):
     for index, (function, *attributes) in enumerate(rows):
         row = f"ours::kLibrary.rows[{index}]"
         yield f"Matches({row}, std::decay_t<decltype({function})>())"
+        if function in NVML_VERSIONS:
+            yield f"{row}.all_arguments[1].constant == {NVML_VERSIONS[function]}"
         for place, short in enumerate(attributes):
             name = f"{ATTRIBUTE_PREFIXES[function]}_{short}"
             attribute = f"{row}.attributes[{place}]"
@@ -142,7 +167,8 @@ def row_checks(lines, hsa_headers):
                 name = re.search(rf"\b{name}\b", hsa_headers)[0]
             yield f"{attribute}.id == {name}"
             c_type = hsa_type(hsa_headers, name) if name.startswith("HSA") else "int"
-            if c_type:
+            # A field's value is a union.
+            if c_type and not name.startswith("NVML_FI"):
                 size = f"{attribute}.value.size * {attribute}.value.count"
                 yield f"{size} == sizeof({c_type})"
     statuses = [words[1] for words in lines if words[0] == "status"]

@@ -10,8 +10,9 @@
 namespace gputwin {
 namespace {
 
-void DropReading(const abi::Question& question, Answers& answers) {
-  const auto found = answers.find(question.Key());
+void DropReading(const abi::Question& question, Answers& answers,
+                 size_t part = 0) {
+  const auto found = answers.find(question.Key(part));
   if (found == answers.end()) return;
   if (question.changes()) {
     answers.erase(found);
@@ -32,6 +33,13 @@ void DropFromListing(const abi::VendorLibrary& library, Listing& listing) {
        abi::QuestionsOf(library, abi::Scope::kDevice)) {
     if (!question.changes() && question.row->members.empty()) continue;
     for (Answers& device : listing.devices) DropReading(question, device);
+  }
+  const size_t instances = abi::InstanceQuestions(library).size();
+  for (const abi::Question& question :
+       abi::QuestionsOf(library, abi::Scope::kInstance)) {
+    for (Answers& device : listing.devices) {
+      for (size_t i = 0; i < instances; ++i) DropReading(question, device, i);
+    }
   }
   const std::string used = Cat(":", kUsedPart);
   for (Answers& device : listing.devices) {

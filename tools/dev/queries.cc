@@ -81,7 +81,7 @@ void PrintLibrary(const abi::VendorLibrary& library) {
       // A series is listed by one of its numbers.
       if (question.is_numbered() && question.selector != 1) continue;
       const std::string facts = question.is_numbered()
-                                    ? "the GPU's links"
+                                    ? "one of a series, by link, peer or fan"
                                     : FactsOf(library, question);
       if (!facts.empty() || question.row->captured_attributes.empty())
         print(question.Key(), *question.row, ScopeName(scope), facts);

@@ -20,6 +20,10 @@ void AddAnswers(const abi::VendorLibrary& library,
   };
   const std::string prefix = Cat(library.id, ".");
   const Fact::Value refused = std::string(kNotSupportedValue);
+  const auto find_known = [&](const std::string& name) {
+    const Fact::Value* value = find(name);
+    return value != nullptr && *value == refused ? nullptr : value;
+  };
   for (const abi::Question& question : questions) {
     const Fact::Value* first =
         find(abi::FactOf(question, question.members().front(), 0, prefix));
@@ -27,7 +31,8 @@ void AddAnswers(const abi::VendorLibrary& library,
     if (*first == refused) {
       answers[question.Key(part)] =
           Answer::Status(library.refusals.not_supported);
-    } else if (const auto result = abi::WriteResult(question, prefix, find)) {
+    } else if (const auto result =
+                   abi::WriteResult(question, prefix, find_known)) {
       answers[question.Key(part)] = AnswerOf(question, *result);
     }
   }

@@ -32,6 +32,7 @@ Fact::Value SampleOf(Form form, uint64_t number) {
   if (form == Form::kFlag || form == Form::kMode) return true;
   if (form == Form::kSigned) return uint64_t{7};
   if (form < Form::kText) return number % 200 + 2;
+  if (form == Form::kDecimal) return Cat("-", number % 200 + 2);
   if (form == Form::kBitList) return Cat("0,", number % 200 + 2);
   if (form == Form::kText) return Cat("sample ", number);
   if (form == Form::kAmdUuid) return "GPU-0123456789abcdef";
