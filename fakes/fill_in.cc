@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "fakes/builder/nvml_details.h"
 #include "fakes/builder/recorded_gpus.h"
 #include "src/abi/cuda.h"
 #include "src/abi/nvml.h"
@@ -21,25 +22,6 @@ bool AddMissing(const Answers& modelled, Answers& answers) {
   const size_t before = answers.size();
   answers.insert(modelled.begin(), modelled.end());
   return answers.size() > before;
-}
-
-bool AddIdleReadings(Answers& gpu) {
-  const auto limit = [&gpu](std::string_view key) {
-    return NumberOf(gpu, key);
-  };
-  Facts idle;
-  idle.Set(fact::kTemperature, 30);
-  idle.SetNumber("nvml.gpu_use_percent", 0);
-  idle.SetNumber("nvml.memory_use_percent", 0);
-  idle.SetText("nvml.performance_state", "P8");
-  idle.SetNumber("nvml.pcie_generation",
-                 limit("nvmlDeviceGetMaxPcieLinkGeneration"));
-  idle.SetNumber("nvml.pcie_width", limit("nvmlDeviceGetMaxPcieLinkWidth"));
-  if (const auto power = limit("nvmlDeviceGetPowerManagementDefaultLimit"))
-    idle.SetNumber("nvml.power_mw", *power / 10);
-  Answers answers;
-  AnswerFromFacts(abi::nvml::kLibrary, idle, answers);
-  return !gpu.contains(abi::nvml::kGetHandle.name) && AddMissing(answers, gpu);
 }
 
 // Whether one of the vendor's libraries is recorded as failing or finding none.
@@ -172,8 +154,7 @@ std::string FillIn(Snapshot& snapshot) {
   bool is_idle = false;
   if (const auto nvml = snapshot.libraries.find(source::kNvml.name);
       nvml != snapshot.libraries.end()) {
-    for (Answers& gpu : nvml->second.listing.devices)
-      is_idle |= AddIdleReadings(gpu);
+    is_idle = builder::AddIdleNvmlState(nvml->second.listing.devices);
   }
   if (snapshot.modelled || (products.empty() && !is_idle)) return "";
   return Cat(

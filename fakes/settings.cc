@@ -76,6 +76,14 @@ absl::Status SetNvidiaDriver(const std::string& value, uint64_t cuda,
     return status;
   SetAnswer(source::kNvml, abi::nvml::kGetDriverVersion.name,
             Answer::Text(value), snapshot);
+  // The GSP's firmware comes with the driver.
+  if (const auto nvml = snapshot.libraries.find(source::kNvml.name);
+      nvml != snapshot.libraries.end()) {
+    constexpr char kFirmware[] = "nvmlDeviceGetGspFirmwareVersion";
+    for (Answers& gpu : nvml->second.listing.devices) {
+      if (!TextOf(gpu, kFirmware).empty()) gpu[kFirmware] = Answer::Text(value);
+    }
+  }
   const auto replace = [&value](std::string& text) {
     const std::string old = text;
     for (std::string_view word : Split(old, " \n")) {

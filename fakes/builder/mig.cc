@@ -34,6 +34,20 @@ std::string UuidOfInstance(std::string_view gpu, size_t number) {
   return bytes;
 }
 
+// Each instance is one compute instance, with its share of the card's engines.
+void AddEngines(const GpuModel& model, const MigInstance& instance,
+                Facts& own) {
+  std::string_view profile = instance.profile;
+  const uint64_t slices = TakeNumber(profile).value_or(0);
+  const bool is_a100 = model.target == "sm_80";
+  own.SetNumber("compute_instance", 0);
+  for (const char* name : {"slices", "compute_slices", "copy_engines"})
+    own.SetNumber(name, slices);
+  own.SetNumber("decoders", is_a100 ? slices * 5 / kSlices : slices);
+  own.SetNumber("jpeg_decoders", is_a100 ? slices / kSlices : slices);
+  own.SetNumber("flow_accelerators", slices / kSlices);
+}
+
 void EraseInstances(Answers& nvml) {
   for (const abi::Question& get : abi::InstanceQuestions(abi::nvml::kLibrary)) {
     nvml.erase(get.Key());
@@ -97,6 +111,7 @@ void WriteMig(const GpuModel& model, Answers& nvml, Answers& cuda) {
     own.Set(fact::kInstanceId, i + 1);
     own.Set(fact::kComputeUnits, instances[i].units);
     own.Set(fact::kInstanceMemoryMib, instances[i].memory_mib);
+    AddEngines(model, instances[i], own);
     AddInstance(managed, i, own);
   }
   EraseInstances(nvml);

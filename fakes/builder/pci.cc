@@ -1,5 +1,6 @@
 // The cards on the PCI bus, their kernel modules and their render nodes.
 
+#include "fakes/builder/nvml_details.h"
 #include "fakes/builder/plan.h"
 #include "src/base/text.h"
 #include "src/target/pci_ids.h"
@@ -16,8 +17,8 @@ std::string_view DriverOf(const GpuModel& model) {
 uint32_t ClassOf(const GpuModel& model) {
   if (Contains(model.product, "Instinct"))
     return model.target >= "gfx94" ? 0x120000 : 0x038000;
-  return model.vendor == Vendor::kNvidia && !Contains(model.product, "GeForce")
-             ? 0x030200
+  return model.vendor == Vendor::kNvidia
+             ? 0x030000 | NvidiaSubclassOf(model) << 8
              : 0x030000;
 }
 

@@ -1,5 +1,6 @@
 // Puts a plan's views together.
 
+#include "fakes/builder/nvml_details.h"
 #include "fakes/builder/plan.h"
 #include "src/base/text.h"
 #include "src/target/amd.h"
@@ -75,6 +76,7 @@ Snapshot Plan::Build() const {
   if (system != System::kWindows) AddLinux(*this, snapshot);
   AddAmd(*this, snapshot);
   AddNvidia(*this, snapshot);
+  AddNvmlDetails(*this, snapshot);
   AddIntel(*this, snapshot);
   return snapshot;
 }

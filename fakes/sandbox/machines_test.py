@@ -192,12 +192,33 @@ class NvidiaSmiTest(simulated.TestCase):
         bare = self.smi("--query-gpu=memory.free", "--format=csv,noheader,nounits")
         self.assertEqual(bare, ["81105", "81105"])
 
+    def test_each_option_chooses_its_view(self):
+        for arguments, part in [
+            ("", "| Processes: "),
+            ("--query --display=MEMORY", "    FB Memory Usage"),
+            ("-q -x -i 1", '\t<gpu id="00000000:04:00.0">'),
+            ("topo -m", "GPU1\tNV18\t X "),
+            ("nvlink --status", "\t Link 0: "),
+            ("--version", "NVIDIA-SMI version  : 580"),
+            ("--query-compute-apps=pid --format=csv", "pid"),
+            ("--help-query-gpu", '"name" or "gpu_name"'),
+        ]:
+            self.assertIn(f"\n{part}", "\n".join(["", *self.smi(*arguments.split())]))
+        for arguments in ("-x", "-L -q", "topo", "-m", "-q -x -d ECC", "-lms 0"):
+            lines = self.smi(*arguments.split(), status=2)
+            self.assertIn("Invalid combination", lines[0])
+
+    def test_a_loop_has_one_header_and_ends_with_its_reader(self):
+        script = "nvidia-smi --query-gpu=index --format=csv -lms 1 | head -4"
+        lines = self.lines(self.on("t4", "sh", "-c", script))
+        self.assertEqual(lines, ["index", "0", "0", "0"])
+
     def test_errors(self):
         self.assertIn("not a valid field", self.smi("--query-gpu=colour", status=2)[0])
         self.assertEqual(self.smi("-L", "-i", "2", status=6), ["No devices were found"])
         self.assertEqual(
-            self.smi("-L", fault="driver-too-old", status=18),
-            ["Failed to initialize NVML: Driver/library version mismatch"],
+            self.smi("-L", fault="driver-too-old", status=18)[0],
+            "Failed to initialize NVML: Driver/library version mismatch",
         )
         self.smi("-L", fault="library-stub:nvml", status=9)
         self.smi("-L", fault="library-missing:nvml", status=12)

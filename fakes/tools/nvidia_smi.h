@@ -1,8 +1,9 @@
-// The part of nvidia-smi that scripts use, for `gputwin run`.
+// The stand-in for nvidia-smi under `gputwin run`; see docs/nvidia-smi.md.
 
 #ifndef GPUTWIN_FAKES_TOOLS_NVIDIA_SMI_H_
 #define GPUTWIN_FAKES_TOOLS_NVIDIA_SMI_H_
 
+#include <chrono>
 #include <optional>
 #include <string>
 
@@ -11,11 +12,27 @@
 
 namespace gputwin {
 
-// The values of the original's options. With no query, it lists as -L does.
+// The original's options. With none, it prints the table.
 struct NvidiaSmiOptions {
-  std::optional<std::string> query;  // --query-gpu
-  std::optional<std::string> ids;    // --id
+  enum class View {
+    kTable,
+    kList,         // -L
+    kReport,       // -q
+    kXml,          // -q -x
+    kGpuCsv,       // --query-gpu
+    kProcessCsv,   // --query-compute-apps
+    kGpuHelp,      // --help-query-gpu
+    kProcessHelp,  // --help-query-compute-apps
+    kTopology,     // topo -m
+    kNvlinks,      // nvlink -s
+    kVersion,      // --version
+  };
+
+  View view = View::kTable;
+  std::string fields;              // Of a CSV, or the sections that -d names.
+  std::optional<std::string> ids;  // --id
   std::string format;
+  std::chrono::system_clock::time_point now;
 };
 
 struct NvidiaSmiResult {

@@ -66,7 +66,10 @@ std::vector<Flag> FlagsOf(const Command& command) {
     flags.insert(flags.end(), std::begin(kMachineFlags),
                  std::end(kMachineFlags));
   }
-  flags.insert(flags.end(), std::begin(kGeneralFlags), std::end(kGeneralFlags));
+  for (const Flag& flag : kGeneralFlags) {
+    if (std::ranges::count(flags, flag.name, &Flag::name) == 0)
+      flags.push_back(flag);
+  }
   return flags;
 }
 

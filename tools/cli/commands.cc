@@ -102,7 +102,9 @@ absl::StatusOr<int> Run(const Request& request, Invocation& invocation) {
                          : CommandHelp(*request.command, request.usage));
     return kExitYes;
   }
-  if (invocation.Has("version")) {
+  const std::span<const Flag> own = request.command->flags;
+  if (invocation.Has("version") &&
+      std::ranges::count(own, "version", &Flag::name) == 0) {
     invocation.Print(VersionLine());
     return kExitYes;
   }

@@ -1,7 +1,6 @@
-// rocminfo, rocm_agent_enumerator, llvm-offload-device-info and nvidia-smi.
+// rocminfo, rocm_agent_enumerator and llvm-offload-device-info.
 // They keep the originals' exit statuses.
 
-#include "fakes/tools/nvidia_smi.h"
 #include "src/base/text.h"
 #include "src/check/target_file.h"
 #include "src/inventory/platform.h"
@@ -88,23 +87,6 @@ absl::StatusOr<int> RunEnumerator(Invocation& invocation) {
   return kExitYes;  // CMake needs this even with no GPU.
 }
 
-constexpr Flag kNvidiaSmiFlags[] = {
-    {"list-gpus", "", "list each GPU's name and UUID", "L"},
-    {"query-gpu", "FIELDS", "print these fields, between commas"},
-    {"format", "FORMAT", "csv, then any of ,noheader and ,nounits"},
-    {"id", "GPUS", "only these indices, UUIDs or PCI addresses", "i"},
-};
-
-absl::StatusOr<int> RunNvidiaSmiCommand(Invocation& invocation) {
-  const NvidiaSmiResult result =
-      RunNvidiaSmi(invocation.system().loader(),
-                   {.query = invocation.Value("query-gpu"),
-                    .ids = invocation.Value("id"),
-                    .format = invocation.Value("format").value_or("")});
-  invocation.Print(result.output);
-  return result.exit_status;
-}
-
 }  // namespace
 
 constexpr Command kRocminfoCommand{
@@ -131,12 +113,5 @@ constexpr Command kOffloadDeviceInfoCommand{
     .flags = kJsonOnly,
     .run = RunOffloadDeviceInfo,
     .lenient = true};
-
-constexpr Command kNvidiaSmiCommand{
-    .name = "nvidia-smi",
-    .summary = "List NVIDIA GPUs, as nvidia-smi's -L and --query-gpu do.",
-    .flags = kNvidiaSmiFlags,
-    .run = RunNvidiaSmiCommand,
-    .looks_at_machine = false};
 
 }  // namespace gputwin

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
-#include "src/abi/parts.h"
+#include "src/abi/nvml.h"
 #include "src/base/text.h"
 #include "src/capture/libraries/from_facts.h"
 #include "src/capture/text/lines.h"
@@ -95,31 +95,31 @@ void SetField(std::string_view field, std::string_view value, NvidiaGpu& gpu) {
   set("mig.mode.current", gpu.mig, Enabled(value));
 }
 
-void SetDetail(const SmiField* field, std::string_view value, NvidiaGpu& gpu) {
-  if (field == nullptr || gpu.nvml_facts.Find(field->fact.name) != nullptr)
-    return;
-  if (std::optional<Fact::Value> read = field->Read(value))
-    gpu.nvml_facts.Put(field->fact.name, {*std::move(read)});
+void SetDetail(const SmiField* field, std::string_view value, Facts& facts) {
+  if (field == nullptr || !field->is_kept()) return;
+  std::optional<Fact::Value> read = field->format.Read(value);
+  if (!read) return;
+  const std::string_view name = field->fact.name;
+  // Several fields may each give some bits of one fact.
+  const uint64_t* bits = std::get_if<uint64_t>(&*read);
+  if (const auto others = facts.Number(name);
+      others && bits != nullptr && (*others & field->format.mask) == 0 &&
+      field->format.kind == SmiFormat::Kind::kWord) {
+    facts.SetNumber(name, *others | *bits);
+  } else if (facts.Find(name) == nullptr) {
+    facts.Put(name, {*std::move(read)});
+  }
 }
 
-void SetInstanceField(size_t instance, std::string_view section,
-                      std::string_view label, std::string_view value,
-                      NvidiaGpu& gpu) {
-  Facts own;
-  const auto is = [label](std::string_view a, std::string_view b) {
-    return label == a || label == b;
-  };
-  if (is("GPU Instance ID", "gpu_instance_id"))
-    own.Set(fact::kInstanceId, ParseNumber(value));
-  if (is("Multiprocessor count", "multiprocessor_count"))
-    own.Set(fact::kComputeUnits, ParseNumber(value));
-  if (is("Total", "total") &&
-      (Contains(section, "FB Memory") || Contains(section, "fb_memory")))
-    own.Set(fact::kInstanceMemoryMib, LeadingNumber(value));
-  AddInstance(gpu.nvml_facts, instance, own);
+void SetDetails(std::span<const SmiField> fields, std::string_view value,
+                Facts& facts) {
+  if (fields.size() > 1 && value != kNotSupportedValue) return;
+  for (const SmiField& field : fields) SetDetail(&field, value, facts);
 }
 
 void SetNvlink(uint64_t link, std::string_view speed, NvidiaGpu& gpu) {
+  if (speed == "<inactive>")
+    gpu.nvml_facts.Put(Cat(fact::kNvlinkActive.name, ".", link), {false});
   if (!TakeSuffix(speed, " GB/s")) return;
   const std::optional<uint64_t> whole = ParseNumber(TakeField(speed, '.'));
   const auto thousandths = ParseNumber(Cat(speed, "000").substr(0, 3));
@@ -146,14 +146,41 @@ void ReadMeters(std::string_view meters, std::string_view memory,
     size_t i = 0;
     for (const char* name : {"fan.speed", "temperature.gpu", "pstate",
                              "power.draw", "", "enforced.power.limit"})
-      SetDetail(FindSmiField(name), words[i++], gpu);
+      SetDetail(FindSmiField(name), words[i++], gpu.nvml_facts);
   }
   if (memory == "Not Supported")
     gpu.nvml_facts.SetText(fact::kMemoryBytes.name, kNotSupportedValue);
   const std::string_view total = After(memory, "/").value_or("");
   if (!total.ends_with("MiB") || gpu.memory_mib) return;
   gpu.memory_mib = LeadingNumber(total);
-  SetDetail(FindSmiField("memory.used"), memory, gpu);
+  SetDetail(FindSmiField("memory.used"), memory, gpu.nvml_facts);
+}
+
+void ReadModes(std::string_view mode, std::string_view display,
+               std::string_view errors, NvidiaGpu& gpu) {
+  const auto set = [&gpu](std::string_view name, std::string_view value) {
+    SetDetail(FindSmiField(name),
+              value == "On"    ? "Enabled"
+              : value == "Off" ? "Disabled"
+                               : value,
+              gpu.nvml_facts);
+  };
+  set(IsDriverModel(mode) ? "driver_model.current" : "persistence_mode", mode);
+  set("display_active", display);
+  set("ecc.mode.current", IsDigits(errors) ? "On" : errors);
+  set("ecc.errors.uncorrected.volatile.total", IsDigits(errors) ? errors : "");
+}
+
+bool IsDriverModel(std::string_view mode) {
+  return std::ranges::count(abi::nvml::kDriverModelWords, mode) > 0;
+}
+
+void ReadUse(std::string_view cell, NvidiaGpu& gpu) {
+  SetDetail(FindSmiField("utilization.gpu"), TakeField(cell, ' '),
+            gpu.nvml_facts);
+  cell = Trim(cell);
+  SetDetail(FindSmiField("compute_mode"),
+            cell == "E. Process" ? "Exclusive_Process" : cell, gpu.nvml_facts);
 }
 
 void ReadInstanceRow(std::span<const std::string_view> cells,
@@ -165,9 +192,16 @@ void ReadInstanceRow(std::span<const std::string_view> cells,
   if (gpu == gpus.end()) return;
   Facts own;
   own.Set(fact::kInstanceId, ParseNumber(ids[1]));
+  own.SetNumber("compute_instance", ParseNumber(ids[2]));
   own.Set(fact::kInstanceMemoryMib,
           LeadingNumber(After(cells[1], "/").value_or("")));
   own.Set(fact::kComputeUnits, LeadingNumber(cells[2]));
+  if (const auto counts = Split(cells[3], " "); counts.size() == 5) {
+    size_t i = 0;
+    for (const char* name : {"copy_engines", "encoders", "decoders",
+                             "flow_accelerators", "jpeg_decoders"})
+      own.SetNumber(name, ParseNumber(counts[i++]));
+  }
   AddInstance(gpu->nvml_facts, *ParseNumber(ids[3]), own);
 }
 

@@ -38,11 +38,10 @@ std::string_view FieldOfQueryLabel(std::string_view section,
 void SetField(std::string_view field, std::string_view value, NvidiaGpu& gpu);
 
 // The same for a field of the table, which may be null.
-void SetDetail(const SmiField* field, std::string_view value, NvidiaGpu& gpu);
-// Stores a line of `nvidia-smi -q` about a MIG instance.
-void SetInstanceField(size_t instance, std::string_view section,
-                      std::string_view label, std::string_view value,
-                      NvidiaGpu& gpu);
+void SetDetail(const SmiField* field, std::string_view value, Facts& facts);
+// The same for what SmiLabels finds.
+void SetDetails(std::span<const SmiField> fields, std::string_view value,
+                Facts& facts);
 // Stores a line of `nvidia-smi nvlink -s`, whose value is "25 GB/s".
 void SetNvlink(uint64_t link, std::string_view speed, NvidiaGpu& gpu);
 // Stores "MIG 3g.40gb     Device  0: (UUID: MIG-...)"
@@ -50,6 +49,13 @@ void ReadListedInstance(std::string_view line, NvidiaGpu& gpu);
 // Stores "N/A 42C P0 98W / 700W" and "59MiB / 81559MiB", in the table.
 void ReadMeters(std::string_view meters, std::string_view memory,
                 NvidiaGpu& gpu);
+// Stores "On", "Off" and "0", which end the cells of a GPU's first row there.
+void ReadModes(std::string_view mode, std::string_view display,
+               std::string_view errors, NvidiaGpu& gpu);
+// Whether that first word is one that only Windows shows, such as "WDDM".
+bool IsDriverModel(std::string_view mode);
+// Stores "0%   Default", in the table.
+void ReadUse(std::string_view cell, NvidiaGpu& gpu);
 // Stores "0  2  0  0", "26MiB / 40448MiB" and "60  0", in the table of MIG
 // devices.
 void ReadInstanceRow(std::span<const std::string_view> cells,

@@ -39,6 +39,40 @@ std::optional<uint64_t> CapabilityOf(const NvidiaGpu& gpu, SourceId source,
   return capability;
 }
 
+// Adds what one view of nvidia-smi leaves out because it follows from the rest.
+void AddImplied(Facts& facts) {
+  const auto add_sum = [&facts](const std::string& sum, const std::string& a,
+                                const std::string& b) {
+    if (facts.Find(sum) == nullptr && facts.Number(a) && facts.Number(b))
+      facts.SetNumber(sum, *facts.Number(a) + *facts.Number(b));
+  };
+  for (const std::string_view period : {"nvml.", "nvml.lifetime_"}) {
+    add_sum(Cat(period, "uncorrected_sram_errors"),
+            Cat(period, "sram_parity_errors"),
+            Cat(period, "sram_secded_errors"));
+    for (const std::string_view kind : {"corrected", "uncorrected"}) {
+      add_sum(Cat(period, kind, "_errors"), Cat(period, kind, "_sram_errors"),
+              Cat(period, kind, "_dram_errors"));
+    }
+  }
+  if (const std::optional<std::string> firmware =
+          facts.Text("nvml.gsp_version")) {
+    // Windows does not tell whether the GSP is on.
+    const bool is_windows =
+        facts.Text("nvml.driver_model").value_or(kNotSupportedValue) !=
+        kNotSupportedValue;
+    facts.all().emplace("nvml.gsp",
+                        is_windows ? Fact{kNotSupportedValue}
+                                   : Fact{*firmware != kNotSupportedValue});
+    if (facts.Get(Key<bool>{"nvml.gsp"}) == true)
+      facts.all().emplace("nvml.default_gsp", Fact{true});
+  }
+  const Fact* power = facts.Find(facts.Number("nvml.average_power_mw")
+                                     ? "nvml.average_power_mw"
+                                     : "nvml.instant_power_mw");
+  if (power != nullptr) facts.all().emplace("nvml.power_mw", *power);
+}
+
 Facts FactsOf(const NvidiaGpu& gpu, SourceId source, Snapshot& snapshot) {
   Facts facts = source == source::kNvml ? gpu.nvml_facts : gpu.cuda_facts;
   if (const auto capability = CapabilityOf(gpu, source, snapshot))
@@ -53,6 +87,7 @@ Facts FactsOf(const NvidiaGpu& gpu, SourceId source, Snapshot& snapshot) {
   facts.Set(fact::kPciSubsystemIds, gpu.subsystem_ids);
   if (gpu.memory_mib) facts.Set(fact::kMemoryBytes, *gpu.memory_mib << 20);
   facts.Set(fact::kMig, gpu.mig);
+  AddImplied(facts);
   return facts;
 }
 

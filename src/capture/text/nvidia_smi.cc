@@ -14,6 +14,7 @@
 #include "src/capture/text/nvidia_topology.h"
 #include "src/capture/text/nvidia_views.h"
 #include "src/capture/text/readers.h"
+#include "src/capture/text/smi_labels.h"
 
 namespace gputwin {
 namespace {
@@ -167,6 +168,7 @@ class Reader {
     view_.gpus.push_back(std::move(gpu));
     is_row_open_ = form == Form::kTable;
     instances_ = 0;
+    labels_.Restart();
   }
 
   void EndView() {
@@ -236,6 +238,9 @@ class Reader {
       SetNvlink(ParseNumber(label.substr(5)).value_or(UINT64_MAX), value,
                 view_.gpus.back());
       return true;
+    } else if (in_list && Contains(line, "all links are inActive")) {
+      SetNvlink(0, "<inactive>", view_.gpus.back());
+      return true;
     } else if (index && uuid) {
       AddGpu(Form::kList,
              {.index = index,
@@ -284,11 +289,13 @@ class Reader {
     if (const auto location = PciAddress::Parse(FirstWord(second))) {
       const size_t last = name.rfind(' ');
       const std::string_view mode = name.substr(last + 1);
-      is_windows_ |= mode == "WDDM" || mode == "TCC" || mode == "MCDM";
-      return AddGpu(Form::kTable,
-                    {.index = index,
-                     .name = std::string(Known(Trim(name.substr(0, last)))),
-                     .location = location});
+      is_windows_ |= IsDriverModel(mode);
+      NvidiaGpu gpu{.index = index,
+                    .name = std::string(Known(Trim(name.substr(0, last)))),
+                    .location = location};
+      if (cells.size() == 3 && line.ends_with('|'))
+        ReadModes(mode, second.substr(second.rfind(' ') + 1), cells[2], gpu);
+      return AddGpu(Form::kTable, std::move(gpu));
     }
     if (form_ != Form::kTable) return;
     // So start the rows of MIG devices and of processes, too.
@@ -301,6 +308,7 @@ class Reader {
     NvidiaGpu& gpu = view_.gpus.back();
     if (Contains(second, "MiB") || second == "Not Supported") {
       ReadMeters(cells[0], second, gpu);
+      if (cells.size() == 3 && line.ends_with('|')) ReadUse(cells[2], gpu);
     } else if (cells.size() == 3 && cells[0].empty() && !gpu.mig) {
       gpu.mig = Enabled(cells[2]);
     }
@@ -311,7 +319,7 @@ class Reader {
   bool ReadField(std::string_view column, std::string_view value,
                  bool may_be_cut, NvidiaGpu& gpu) {
     column = FieldName(column);
-    if (!may_be_cut) SetDetail(FindSmiField(column), value, gpu);
+    if (!may_be_cut) SetDetail(FindSmiField(column), value, gpu.nvml_facts);
     if (column == "memory.total" && (value == "N/A" || value == "[N/A]"))
       gpu.nvml_facts.SetText(fact::kMemoryBytes.name, kNotSupportedValue);
     value = Known(value);
@@ -397,7 +405,12 @@ class Reader {
       AddGpu(Form::kQuery, {});
     } else if (label.empty()) {
       section_ = line;
-      if (line == "MIG Device" || line == "mig_device") ++instances_;
+      if (line == "MIG Device" || line == "mig_device") {
+        ++instances_;
+        instance_labels_.Restart();
+      } else {
+        (instances_ > 0 ? instance_labels_ : labels_).ReadHeading(line);
+      }
     } else if (form_ == Form::kQuery && !view_.gpus.empty()) {
       ReadQueryField(label, value);
     } else if (form_ == Form::kQuery && end_ != LineEnd::kOpen) {
@@ -412,10 +425,11 @@ class Reader {
     if (label == "Accounting Mode" || label == "accounting_mode")
       instances_ = 0;
     if (end_ != LineEnd::kOpen && instances_ > 0) {
-      SetInstanceField(instances_ - 1, section_, label, value,
-                       view_.gpus.back());
+      Facts own;
+      SetDetails(instance_labels_.ReadLabel(label), value, own);
+      AddInstance(view_.gpus.back().nvml_facts, instances_ - 1, own);
     } else if (end_ != LineEnd::kOpen) {
-      SetDetail(FindSmiLabel(section_, label), value, view_.gpus.back());
+      SetDetails(labels_.ReadLabel(label), value, view_.gpus.back().nvml_facts);
     }
     if (instances_ > 0) return;
     const std::string_view column = FieldOfQueryLabel(section_, label);
@@ -444,6 +458,8 @@ class Reader {
   std::vector<std::string_view> columns_;
   std::string_view row_;  // The line above, if it is in a list or a CSV.
   std::string_view section_;
+  SmiLabels labels_{SmiGpuFields()};
+  SmiLabels instance_labels_{SmiInstanceFields()};
   // While `-q` is among a GPU's MIG devices, those that it has shown.
   size_t instances_ = 0;
 

@@ -96,6 +96,11 @@ void ReadNvidiaTopology(Lines lines, std::vector<NvidiaGpu>& gpus,
          {fact::kCpuAffinity, fact::kNumaAffinity}) {
       if (column < row.size()) facts.Set(key, std::string(row[column++]));
     }
+    if (facts.Get(fact::kCpuAffinity) == kNotSupportedValue &&
+        !facts.Get(fact::kNumaAffinity))
+      facts.Set(fact::kNumaAffinity, kNotSupportedValue);
+    if (column < row.size())
+      facts.SetNumber("nvml.own_numa_node", ParseNumber(row[column]));
   }
   if (!is_whole) {
     snapshot.gaps.emplace_back(

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "src/base/text.h"
+#include "src/capture/libraries/from_facts.h"
 #include "src/capture/limits.h"
 #include "src/capture/text/lines.h"
 
@@ -51,8 +52,12 @@ void Complete(NvidiaGpu& gpu, const NvidiaGpu& more) {
   fill(&NvidiaGpu::location);
   fill(&NvidiaGpu::mig);
   fill(&NvidiaGpu::handle_status);
-  gpu.nvml_facts.all().insert(more.nvml_facts.all().begin(),
-                              more.nvml_facts.all().end());
+  // One view may say "N/A" for a value that another shows.
+  for (const auto& [name, fact] : more.nvml_facts.all()) {
+    if (gpu.nvml_facts.Find(name) == nullptr ||
+        gpu.nvml_facts.Text(name) == kNotSupportedValue)
+      gpu.nvml_facts.Put(name, fact);
+  }
   if (!more.uuid.empty() && !IsRealUuid(gpu.uuid)) gpu.uuid = more.uuid;
   const bool is_better =
       !more.name.empty() &&

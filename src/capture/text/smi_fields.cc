@@ -1,156 +1,496 @@
 #include "src/capture/text/smi_fields.h"
 
+#include <algorithm>
+#include <map>
+#include <utility>
+
 #include "src/abi/parts.h"
 #include "src/base/text.h"
-#include "src/capture/libraries/from_facts.h"
 
 namespace gputwin {
 namespace {
 
-using enum SmiField::Form;
+using enum SmiField::When;
+using enum SmiFormat::Kind;
 
+constexpr SmiFormat kAsText{kText};
+constexpr SmiFormat kMemory{kMib, " MiB", "MiB"};
+constexpr SmiFormat kPower{kWatts, " W", "W"};
+constexpr SmiFormat kMhz{kNumber, " MHz", "MHz"};
+constexpr SmiFormat kPercent{kNumber, " %", "%"};
+constexpr SmiFormat kMicroseconds{kLong, " us", "us"};
+constexpr SmiFormat kDegrees{kNumber, " C"};
+constexpr SmiFormat kMargin{kText, " C"};  // It may be negative.
+constexpr SmiFormat kBanks{kNumber, " bank(s)"};
+constexpr SmiFormat kId{.kind = kHex, .digits = 16};
+constexpr SmiFormat kEnabled{.kind = kFlag, .words = "Disabled|Enabled"};
+constexpr SmiFormat kYes{.kind = kFlag, .words = "No|Yes"};
+constexpr SmiFormat kOn{.kind = kFlag, .words = "Off|On"};
+constexpr SmiFormat kAtomics{
+    .kind = kWordList,
+    .words = "FETCHADD_32|FETCHADD_64|SWAP_32|SWAP_64|CAS_32|CAS_64|CAS_128"};
+
+constexpr SmiFormat Hex(size_t digits) {
+  return {.kind = kUpperHex, .digits = digits};
+}
+constexpr SmiFormat Word(std::string_view words, uint64_t mask = UINT32_MAX) {
+  return {.kind = kWord, .words = words, .mask = mask};
+}
+constexpr SmiFormat Reason(uint64_t bit) {
+  return Word("Not Active|Active", bit);
+}
+constexpr SmiFormat Health(uint64_t bits) {
+  return Word("N/A|True|False", bits);
+}
+
+// The branches agree with published output of the branches that
+// docs/nvidia-smi.md lists. Between two of those, they are estimates.
 // clang-format off
-constexpr SmiField kFields[] = {
-    {"serial|gpu_serial", "Serial Number|serial", "nvml.serial", kText},
-    {"", "Product Brand|product_brand", "nvml.brand", kText},
-    {"", "Product Architecture|product_architecture", "nvml.architecture", kText},
-    {"vbios_version", "VBIOS Version|vbios_version", "nvml.vbios_version", kText},
-    {"", "Board Part Number|board_part_number", "nvml.part_number", kText},
-    {"inforom.img|inforom.image", "Image Version|img_version", "nvml.inforom_image", kText},
-    {"inforom.oem", "OEM Object|oem_object", "nvml.inforom_oem", kText},
-    {"inforom.ecc", "ECC Object|ecc_object", "nvml.inforom_ecc", kText},
-    {"", "Minor Number|minor_number", "nvml.minor"},
-    {"", "MultiGPU Board|multigpu_board", "nvml.multi_gpu_board", kYes},
-    {"persistence_mode", "Persistence Mode|persistence_mode", "nvml.persistence", kEnabled},
-    {"display_active", "Display Active|display_active", "nvml.display_active", kEnabled},
-    {"accounting.mode", "Accounting Mode|accounting_mode", "nvml.accounting", kEnabled},
-    {"accounting.buffer_size", "Accounting Mode Buffer Size|accounting_mode_buffer_size", "nvml.accounting_buffer_size"},
-    {"compute_mode", "Compute Mode|compute_mode", "nvml.compute_mode", kText},
-    {"", "Virtualization Mode|Virtualization mode|virtualization_mode", "nvml.virtualization", kText},
-    {"ecc.mode.current", "ECC Mode/Current|Ecc Mode/Current|current_ecc", "nvml.ecc", kEnabled},
-    {"ecc.errors.corrected.volatile.total", "", "nvml.corrected_errors"},
-    {"ecc.errors.uncorrected.volatile.total", "", "nvml.uncorrected_errors"},
-    {"memory.reserved", "FB Memory Usage/Reserved|fb_memory_usage/reserved", fact::kReservedBytes, kMib, "MiB"},
-    {"memory.used", "FB Memory Usage/Used|fb_memory_usage/used", fact::kUsedMemoryBytes, kMib, "MiB"},
-    {"", "BAR1 Memory Usage/Total|bar1_memory_usage/total", "nvml.bar1_bytes", kMib, "MiB"},
-    {"pcie.link.gen.max", "PCIe Generation/Max|max_link_gen", "nvml.max_pcie_generation"},
-    {"pcie.link.gen.gpumax", "PCIe Generation/Device Max|max_device_link_gen", "nvml.gpu_max_pcie_generation"},
-    {"pcie.link.gen.current|pcie.link.gen.gpucurrent", "PCIe Generation/Current|current_link_gen", "nvml.pcie_generation"},
-    {"pcie.link.width.max", "Link Width/Max|max_link_width", "nvml.max_pcie_width"},
-    {"pcie.link.width.current", "Link Width/Current|current_link_width", "nvml.pcie_width"},
-    {"", "Replays Since Reset|replay_counter", "nvml.pcie_replays"},
-    {"fan.speed", "Fan Speed|fan_speed", "nvml.fan_percent", kNumber, "%"},
-    {"pstate", "Performance State|performance_state", "nvml.performance_state", kText},
-    {"utilization.gpu", "Utilization/GPU|Utilization/Gpu|gpu_util", "nvml.gpu_use_percent", kNumber, "%"},
-    {"utilization.memory", "Utilization/Memory|memory_util", "nvml.memory_use_percent", kNumber, "%"},
-    {"temperature.gpu", "GPU Current Temp|gpu_temp", fact::kTemperature},
-    {"temperature.memory", "Memory Current Temp|memory_temp", "nvml.memory_temperature_c"},
-    {"", "GPU Shutdown Temp|gpu_temp_max_threshold", "nvml.shutdown_temperature_c"},
-    {"", "GPU Slowdown Temp|gpu_temp_slow_threshold", "nvml.slowdown_temperature_c"},
-    {"", "GPU Max Operating Temp|gpu_temp_max_gpu_threshold", "nvml.max_temperature_c"},
-    {"", "Memory Max Operating Temp|gpu_temp_max_mem_threshold", "nvml.max_memory_temperature_c"},
-    {"power.draw", "Power Draw|Instantaneous Power Draw|power_draw|instant_power_draw", "nvml.power_mw", kWatts, "W"},
-    {"power.limit", "Power Limit|Requested Power Limit|power_limit|requested_power_limit", "nvml.power_limit_mw", kWatts, "W"},
-    {"enforced.power.limit", "Enforced Power Limit|Current Power Limit|enforced_power_limit|current_power_limit", "nvml.enforced_power_limit_mw", kWatts, "W"},
-    {"power.default_limit", "Default Power Limit|default_power_limit", "nvml.default_power_limit_mw", kWatts, "W"},
-    {"power.min_limit", "Min Power Limit|min_power_limit", "nvml.min_power_limit_mw", kWatts, "W"},
-    {"power.max_limit", "Max Power Limit|max_power_limit", "nvml.max_power_limit_mw", kWatts, "W"},
-    {"clocks.current.graphics|clocks.gr", "Clocks/Graphics|clocks/graphics_clock", "nvml.graphics_clock_mhz", kNumber, "MHz"},
-    {"clocks.current.sm|clocks.sm", "Clocks/SM|clocks/sm_clock", "nvml.sm_clock_mhz", kNumber, "MHz"},
-    {"clocks.current.memory|clocks.mem", "Clocks/Memory|clocks/mem_clock", "nvml.memory_clock_mhz", kNumber, "MHz"},
-    {"clocks.current.video|clocks.video", "Clocks/Video|clocks/video_clock", "nvml.video_clock_mhz", kNumber, "MHz"},
-    {"clocks.max.graphics|clocks.max.gr", "Max Clocks/Graphics|max_clocks/graphics_clock", "nvml.max_graphics_clock_mhz", kNumber, "MHz"},
-    {"clocks.max.sm", "Max Clocks/SM|max_clocks/sm_clock", "nvml.max_sm_clock_mhz", kNumber, "MHz"},
-    {"clocks.max.memory|clocks.max.mem", "Max Clocks/Memory|max_clocks/mem_clock", "nvml.max_memory_clock_mhz", kNumber, "MHz"},
-    {"", "Max Clocks/Video|max_clocks/video_clock", "nvml.max_video_clock_mhz", kNumber, "MHz"},
-    {"clocks.applications.graphics|clocks.applications.gr", "Applications Clocks/Graphics|applications_clocks/graphics_clock", "nvml.application_graphics_clock_mhz", kNumber, "MHz"},
-    {"clocks.default_applications.graphics|clocks.default_applications.gr", "Default Applications Clocks/Graphics|default_applications_clocks/graphics_clock", "nvml.default_graphics_clock_mhz", kNumber, "MHz"},
-    {"clocks.applications.memory|clocks.applications.mem", "Applications Clocks/Memory|applications_clocks/mem_clock", "nvml.application_memory_clock_mhz", kNumber, "MHz"},
-    {"clocks.default_applications.memory|clocks.default_applications.mem", "Default Applications Clocks/Memory|default_applications_clocks/mem_clock", "nvml.default_memory_clock_mhz", kNumber, "MHz"},
-    {"ecc.mode.pending", "ECC Mode/Pending|Ecc Mode/Pending|pending_ecc", "nvml.ecc_pending", kEnabled},
-    {"ecc.errors.corrected.aggregate.total", "", "nvml.lifetime_corrected_errors"},
-    {"ecc.errors.uncorrected.aggregate.total", "", "nvml.lifetime_uncorrected_errors"},
-    {"ecc.errors.corrected.volatile.dram", "Volatile/DRAM Correctable|volatile/dram_correctable", "nvml.corrected_dram_errors"},
-    {"ecc.errors.uncorrected.volatile.dram", "Volatile/DRAM Uncorrectable|volatile/dram_uncorrectable", "nvml.uncorrected_dram_errors"},
-    {"ecc.errors.corrected.aggregate.dram", "Aggregate/DRAM Correctable|aggregate/dram_correctable", "nvml.lifetime_corrected_dram_errors"},
-    {"ecc.errors.uncorrected.aggregate.dram", "Aggregate/DRAM Uncorrectable|aggregate/dram_uncorrectable", "nvml.lifetime_uncorrected_dram_errors"},
-    {"retired_pages.single_bit_ecc.count|retired_pages.sbe", "Single Bit ECC|multiple_single_bit_retirement/retired_count", "nvml.pages_retired_for_corrected"},
-    {"retired_pages.double_bit.count|retired_pages.dbe", "Double Bit ECC|double_bit_retirement/retired_count", "nvml.pages_retired_for_uncorrected"},
-    {"retired_pages.pending", "Pending Page Blacklist|pending_retirement", "nvml.retirement_pending", kYes},
-    {"remapped_rows.correctable", "Remapped Rows/Correctable Error|remapped_row_corr", "nvml.rows_remapped_for_corrected"},
-    {"remapped_rows.uncorrectable", "Remapped Rows/Uncorrectable Error|remapped_row_unc", "nvml.rows_remapped_for_uncorrected"},
-    {"remapped_rows.pending", "Remapped Rows/Pending|remapped_row_pending", "nvml.remapping_pending", kYes},
-    {"remapped_rows.failure", "Remapping Failure Occurred|remapped_row_failure", "nvml.remapping_failed", kYes},
-    {"", "Replay Number Rollovers|replay_rollover_counter", "nvml.pcie_replay_rollovers"},
-    {"power.draw.average", "Average Power Draw|average_power_draw", "nvml.average_power_mw", kWatts, "W"},
-    {"power.draw.instant", "", "nvml.instant_power_mw", kWatts, "W"},
-    {"", "GPU Target Temperature|GPU Target Temperature Specification|gpu_target_temperature", "nvml.target_temperature_c"},
-    {"", "Max Customer Boost Clocks/Graphics|max_customer_boost_clocks/graphics_clock", "nvml.max_boost_clock_mhz", kNumber, "MHz"},
-    {"", "Module Id|Module ID|module_id|gpu_module_id", "nvml.module"},
-    {"driver_model.current", "Driver Model/Current|current_dm", "nvml.driver_model", kText},
+constexpr SmiField kGpuFields[] = {
+    {0, "", "", "timestamp", "smi.timestamp", kAsText},
+    {0, "", "", "driver_version", "smi.driver_version", kAsText},
+    {0, "", "", "kmd_version", "smi.driver_version", kAsText},
+    {0, "", "", "count", "smi.count"},
+    {0, "", "", "index", "smi.index"},
+    {0, "Product Name", "product_name", "name|gpu_name", "smi.name", kAsText},
+    {0, "Product Brand", "product_brand", "", "nvml.brand", kAsText},
+    {0, "495:Product Architecture", "495:product_architecture", "", "nvml.architecture", kAsText},
+    {0, "Display Mode", "display_mode", "display_mode", "nvml.display_attached", kEnabled, kAlways, 575},
+    {0, "575:Display Attached", "575:display_attached", "display_attached", "nvml.display_attached", kYes},
+    {0, "Display Active", "display_active", "display_active", "nvml.display_active", kEnabled},
+    {0, "Persistence Mode", "persistence_mode", "persistence_mode", "nvml.persistence", kEnabled},
+    {0, "535:Addressing Mode", "535:addressing_mode", "addressing_mode", "nvml.addressing_mode", kAsText},
+    {0, "450:MIG Mode", "450:mig_mode"},
+      {1, "Current", "current_mig", "mig.mode.current", "smi.mig", kEnabled},
+      {1, "Pending", "pending_mig", "mig.mode.pending", "smi.pending_mig", kEnabled},
+    {0, "450:-", "450:mig_devices", "", "smi.instances"},
+    {0, "Accounting Mode", "accounting_mode", "accounting.mode", "nvml.accounting", kEnabled},
+    {0, "Accounting Mode Buffer Size", "accounting_mode_buffer_size", "accounting.buffer_size", "nvml.accounting_buffer_size"},
+    {0, "Driver Model", "driver_model"},
+      {1, "Current", "current_dm", "driver_model.current", "nvml.driver_model", kAsText},
+      {1, "Pending", "pending_dm", "driver_model.pending", "nvml.driver_model", kAsText},
+    {0, "Serial Number", "serial", "serial|gpu_serial", "nvml.serial", kAsText},
+    {0, "GPU UUID", "uuid", "uuid|gpu_uuid", "smi.uuid", kAsText},
+    {0, "580:GPU PDI", "580:pdi", "", "nvml.pdi", kId},
+    {0, "Minor Number", "minor_number", "", "nvml.minor"},
+    {0, "VBIOS Version", "vbios_version", "vbios_version", "nvml.vbios_version", kAsText},
+    {0, "MultiGPU Board", "multigpu_board", "", "nvml.multi_gpu_board", kYes},
+    {0, "Board ID", "board_id", "", "nvml.board_id", {kHex}},
+    {0, "GPU Part Number|525:Board Part Number", "gpu_part_number|525:board_part_number", "", "nvml.part_number", kAsText},
+    {0, "525:GPU Part Number", "525:gpu_part_number"},
+    {0, "530:FRU Part Number", "530:gpu_fru_part_number"},
+    {0, "470:Module ID|565:", "470:gpu_module_id|565:", "", "nvml.module"},
+    {0, "565:Platform Info", "565:platformInfo"},
+      {1, "RACK Serial Number|570:Chassis Serial Number", "chassis_serial_number", "platform.chassis_serial_number", "nvml.chassis_serial", kAsText, kOnSwitch},
+      {1, "Chassis Physical Slot Number|570:Slot Number", "slot_number", "platform.slot_number", "nvml.chassis_slot", {}, kInRack},
+      {1, "Compute Slot Index|570:Tray Index", "tray_index", "platform.tray_index", "nvml.chassis_tray", {}, kInRack},
+      {1, "Node Index|570:Host ID", "host_id", "platform.host_id", "nvml.chassis_host", {}, kOnSwitch},
+      {1, "Peer Type", "peer_type", "platform.peer_type", "nvml.chassis_peer_type", Word("Direct Connected|Switch Connected"), kOnSwitch},
+      {1, "Module Id", "module_id", "platform.module_id", "nvml.module"},
+      {1, "570:GPU Fabric GUID|575:", "570:gpu_fabric_guid|575:", "", "nvml.fabric_guid", {kHex}},
+      {1, "575:GPU Fabric GUID", "575:gpu_fabric_guid", "platform.gpu_fabric_guid", "nvml.fabric_guid", kId, kOnSwitch},
+    {0, "Inforom Version", "inforom_version"},
+      {1, "Image Version", "img_version", "inforom.img|inforom.image", "nvml.inforom_image", kAsText},
+      {1, "OEM Object", "oem_object", "inforom.oem", "nvml.inforom_oem", kAsText},
+      {1, "ECC Object", "ecc_object", "inforom.ecc", "nvml.inforom_ecc", kAsText},
+      {1, "Power Management Object", "pwr_object", "inforom.pwr|inforom.power", "nvml.inforom_power", kAsText},
+    {0, "535:Inforom BBX Object Flush", "545:inforom_bbx_flush"},
+      {1, "Latest Timestamp", "latest_timestamp"},
+      {1, "Latest Duration", "latest_duration"},
+    {0, "610:Inforom Time Data", ""},
+      {1, "Time Run", "", "bbx.time_run", {}, {.unit = "seconds"}},
+    {0, "GPU Operation Mode", "gpu_operation_mode"},
+      {1, "Current", "current_gom", "gom.current|gpu_operation_mode.current", "nvml.operation_mode", kAsText},
+      {1, "Pending", "pending_gom", "gom.pending|gpu_operation_mode.pending", "nvml.operation_mode", kAsText},
+    {0, "470:GSP Firmware Version|550:", "470:gsp_firmware_version|550:", "", "nvml.gsp_version", kAsText},
+    {0, "545:GPU C2C Mode", "545:c2c_mode", "c2c.mode", "nvml.c2c", kEnabled},
+    {0, "GPU Virtualization Mode", "gpu_virtualization_mode"},
+      {1, "Virtualization mode|440:Virtualization Mode", "virtualization_mode", "", "nvml.virtualization", kAsText},
+      {1, "440:Host VGPU Mode", "440:host_vgpu_mode", "", "nvml.host_vgpu_mode", kAsText},
+      {1, "550:vGPU Heterogeneous Mode", "550:vgpu_heterogeneous_mode"},
+    {0, "530:GPU Reset Status|575:", "530:gpu_reset_status|575:"},
+      {1, "Reset Required", "reset_required", "reset_status.reset_required", "nvml.reset_required", kYes, kAlways, 570},
+      {1, "Drain and Reset Recommended", "drain_and_reset_recommended", "reset_status.drain_and_reset_recommended", "nvml.drain_recommended", kYes, kAlways, 570},
+    {0, "565:GPU Recovery Action", "565:gpu_recovery_action", "gpu_recovery_action", "nvml.recovery_action", kAsText},
+    {0, "550:GSP Firmware Version", "550:gsp_firmware_version", "", "nvml.gsp_version", kAsText},
+    {0, "", "", "gsp.mode.current", "nvml.gsp", kEnabled},
+    {0, "", "", "gsp.mode.default", "nvml.default_gsp", kEnabled},
+    {0, "IBMNPU", "ibmnpu"},
+      {1, "Relaxed Ordering Mode", "relaxed_ordering_mode"},
+    {0, "PCI", "pci"},
+      {1, "Bus", "pci_bus", "pci.bus", "smi.pci_bus", Hex(2)},
+      {1, "Device", "pci_device", "pci.device", "smi.pci_device", Hex(2)},
+      {1, "Domain", "pci_domain", "pci.domain", "smi.pci_domain", Hex(4)},
+      {1, "550:Base Classcode", "550:pci_base_class", "pci.baseClass", "nvml.pci_base_class", Hex(1), kOnLinux},
+      {1, "550:Sub Classcode", "550:pci_sub_class", "pci.subClass", "nvml.pci_sub_class", Hex(1), kOnLinux},
+      {1, "Device Id", "pci_device_id", "pci.device_id", "smi.pci_ids", Hex(8)},
+      {1, "Bus Id", "pci_bus_id", "pci.bus_id|gpu_bus_id", "smi.pci_address", kAsText},
+      {1, "Sub System Id", "pci_sub_system_id", "pci.sub_device_id", "smi.pci_subsystem_ids", Hex(8)},
+      {1, "GPU Link Info", "pci_gpu_link_info"},
+        {2, "PCIe Generation", "pcie_gen"},
+          {3, "Max", "max_link_gen", "pcie.link.gen.max", "nvml.max_pcie_generation"},
+          {3, "Current", "current_link_gen", "pcie.link.gen.current", "nvml.pcie_generation"},
+          {3, "525:Device Current", "525:device_current_link_gen", "pcie.link.gen.gpucurrent", "nvml.pcie_generation"},
+          {3, "525:Device Max", "525:max_device_link_gen", "pcie.link.gen.gpumax", "nvml.gpu_max_pcie_generation"},
+          {3, "525:Host Max", "525:max_host_link_gen", "pcie.link.gen.hostmax"},
+        {2, "Link Width", "link_widths"},
+          {3, "Max", "max_link_width", "pcie.link.width.max", "nvml.max_pcie_width", {kNumber, "x"}},
+          {3, "Current", "current_link_width", "pcie.link.width.current", "nvml.pcie_width", {kNumber, "x"}},
+      {1, "Bridge Chip", "pci_bridge_chip"},
+        {2, "Type", "bridge_chip_type"},
+        {2, "Firmware", "bridge_chip_fw"},
+      {1, "Replays Since Reset", "replay_counter", "", "nvml.pcie_replays"},
+      {1, "Replay Number Rollovers", "replay_rollover_counter", "", "nvml.pcie_replay_rollovers"},
+      {1, "Tx Throughput", "tx_util", "", "nvml.pcie_sent_kb_per_s", {kNumber, " KB/s"}},
+      {1, "Rx Throughput", "rx_util", "", "nvml.pcie_received_kb_per_s", {kNumber, " KB/s"}},
+      {1, "525:Atomic Caps Inbound|560:", "525:atomic_caps_inbound|560:", "", "nvml.inbound_atomics_bits", kAtomics},
+      {1, "525:Atomic Caps Outbound", "525:atomic_caps_outbound", "", "nvml.outbound_atomics_bits", kAtomics},
+      {1, "560:Atomic Caps Inbound", "560:atomic_caps_inbound", "", "nvml.inbound_atomics_bits", kAtomics},
+    {0, "Fan Speed", "fan_speed", "fan.speed", "nvml.fan_percent", kPercent},
+    {0, "Performance State", "performance_state", "pstate", "nvml.performance_state", kAsText},
+    {0, "", "", "clocks_event_reasons.supported|clocks_throttle_reasons.supported", "nvml.supported_clock_reasons", Hex(16)},
+    {0, "", "", "clocks_event_reasons.active|clocks_throttle_reasons.active", "nvml.clock_reasons", Hex(16)},
+    {0, "Clocks Throttle Reasons|535:Clocks Event Reasons", "clocks_throttle_reasons|535:clocks_event_reasons", "", {}, {}, kKnown},
+      {1, "Idle", "clocks_throttle_reason_gpu_idle|535:clocks_event_reason_gpu_idle", "clocks_event_reasons.gpu_idle|clocks_throttle_reasons.gpu_idle", "nvml.clock_reasons", Reason(0x1)},
+      {1, "Applications Clocks Setting", "clocks_throttle_reason_applications_clocks_setting|535:clocks_event_reason_applications_clocks_setting", "clocks_event_reasons.applications_clocks_setting|clocks_throttle_reasons.applications_clocks_setting", "nvml.clock_reasons", Reason(0x2)},
+      {1, "SW Power Cap", "clocks_throttle_reason_sw_power_cap|535:clocks_event_reason_sw_power_cap", "clocks_event_reasons.sw_power_cap|clocks_throttle_reasons.sw_power_cap", "nvml.clock_reasons", Reason(0x4)},
+      {1, "HW Slowdown", "clocks_throttle_reason_hw_slowdown|535:clocks_event_reason_hw_slowdown", "clocks_event_reasons.hw_slowdown|clocks_throttle_reasons.hw_slowdown", "nvml.clock_reasons", Reason(0x8)},
+      {1, "    HW Thermal Slowdown", "clocks_throttle_reason_hw_thermal_slowdown|535:clocks_event_reason_hw_thermal_slowdown", "clocks_event_reasons.hw_thermal_slowdown|clocks_throttle_reasons.hw_thermal_slowdown", "nvml.clock_reasons", Reason(0x40)},
+      {1, "    HW Power Brake Slowdown", "clocks_throttle_reason_hw_power_brake_slowdown|535:clocks_event_reason_hw_power_brake_slowdown", "clocks_event_reasons.hw_power_brake_slowdown|clocks_throttle_reasons.hw_power_brake_slowdown", "nvml.clock_reasons", Reason(0x80)},
+      {1, "Sync Boost", "clocks_throttle_reason_sync_boost|535:clocks_event_reason_sync_boost", "clocks_event_reasons.sync_boost|clocks_throttle_reasons.sync_boost", "nvml.clock_reasons", Reason(0x10)},
+      {1, "SW Thermal Slowdown", "clocks_throttle_reason_sw_thermal_slowdown|535:clocks_event_reason_sw_thermal_slowdown", "clocks_event_reasons.sw_thermal_slowdown|clocks_throttle_reasons.sw_thermal_slowdown", "nvml.clock_reasons", Reason(0x20)},
+      {1, "Display Clock Setting", "clocks_throttle_reason_display_clocks_setting|535:clocks_event_reason_display_clocks_setting", "", "nvml.clock_reasons", Reason(0x100)},
+    {0, "575:Clocks Event Reasons Counters", "575:clocks_event_reasons_counters"},
+      {1, "SW Power Capping", "clocks_event_reasons_counters_sw_power_cap", "clocks_event_reasons_counters.sw_power_cap", "nvml.power_cap_us", kMicroseconds},
+      {1, "Sync Boost", "clocks_event_reasons_counters_sync_boost", "clocks_event_reasons_counters.sync_boost", "nvml.sync_boost_us", kMicroseconds},
+      {1, "SW Thermal Slowdown", "clocks_event_reasons_counters_sw_therm_slowdown", "clocks_event_reasons_counters.sw_thermal_slowdown", "nvml.software_thermal_us", kMicroseconds},
+      {1, "HW Thermal Slowdown", "clocks_event_reasons_counters_hw_therm_slowdown", "clocks_event_reasons_counters.hw_thermal_slowdown", "nvml.hardware_thermal_us", kMicroseconds},
+      {1, "HW Power Braking", "clocks_event_reasons_counters_hw_power_brake", "clocks_event_reasons_counters.hw_power_brake_slowdown", "nvml.power_brake_us", kMicroseconds},
+    {0, "535:Sparse Operation Mode", "545:sparse_operation_mode"},
+    {0, "FB Memory Usage", "fb_memory_usage"},
+      {1, "Total", "total", "memory.total", "smi.total_bytes", kMemory},
+      {1, "510:Reserved", "510:reserved", "memory.reserved", fact::kReservedBytes, kMemory},
+      {1, "Used", "used", "memory.used", fact::kUsedMemoryBytes, kMemory},
+      {1, "Free", "free", "memory.free", "smi.free_bytes", kMemory},
+    {0, "BAR1 Memory Usage", "bar1_memory_usage"},
+      {1, "Total", "total", "", "nvml.bar1_bytes", kMemory},
+      {1, "Used", "used", "", "nvml.used_bar1_bytes", kMemory},
+      {1, "Free", "free", "", "smi.free_bar1_bytes", kMemory},
+    {0, "535:Conf Compute Protected Memory Usage", "535:cc_protected_memory_usage"},
+      {1, "Total", "total", "protected_memory.total", "nvml.protected_bytes", kMemory},
+      {1, "Used", "used", "protected_memory.used", "nvml.used_protected_bytes", kMemory},
+      {1, "Free", "free", "protected_memory.free", "nvml.free_protected_bytes", kMemory},
+    {0, "Compute Mode", "compute_mode", "compute_mode", "nvml.compute_mode", kAsText},
+    {0, "", "", "compute_cap", "smi.capability", kAsText},
+    {0, "Utilization", "utilization"},
+      {1, "Gpu|570:GPU", "gpu_util", "utilization.gpu", "nvml.gpu_use_percent", kPercent},
+      {1, "Memory", "memory_util", "utilization.memory", "nvml.memory_use_percent", kPercent},
+      {1, "Encoder", "encoder_util", "utilization.encoder", "nvml.encoder_use_percent", kPercent},
+      {1, "Decoder", "decoder_util", "utilization.decoder", "nvml.decoder_use_percent", kPercent},
+      {1, "535:JPEG", "535:jpeg_util", "utilization.jpeg", "nvml.jpeg_use_percent", kPercent},
+      {1, "535:OFA", "535:ofa_util", "utilization.ofa", "nvml.ofa_use_percent", kPercent},
+    {0, "Encoder Stats", "encoder_stats"},
+      {1, "Active Sessions", "session_count", "encoder.stats.sessionCount", "nvml.encoder_sessions"},
+      {1, "Average FPS", "average_fps", "encoder.stats.averageFps", "nvml.encoder_fps"},
+      {1, "Average Latency", "average_latency", "encoder.stats.averageLatency", "nvml.encoder_latency_us"},
+    {0, "FBC Stats", "fbc_stats"},
+      {1, "Active Sessions", "session_count", "", "nvml.capture_sessions"},
+      {1, "Average FPS", "average_fps", "", "nvml.capture_fps"},
+      {1, "Average Latency", "average_latency", "", "nvml.capture_latency_us"},
+    {0, "570:DRAM Encryption Mode", "570:dram_encryption_mode"},
+      {1, "Current", "current_dram_encryption", "dramEncryption.mode.current"},
+      {1, "Pending", "pending_dram_encryption", "dramEncryption.mode.pending"},
+    {0, "Ecc Mode|525:ECC Mode", "ecc_mode"},
+      {1, "Current", "current_ecc", "ecc.mode.current", "nvml.ecc", kEnabled},
+      {1, "Pending", "pending_ecc", "ecc.mode.pending", "nvml.ecc_pending", kEnabled},
+    {0, "ECC Errors", "ecc_errors"},
+      {1, "Volatile", "volatile"},
+        {2, "Single Bit            ", "single_bit", "", {}, {}, kBitErrors},
+          {3, "Device Memory", "device_memory", "ecc.errors.corrected.volatile.device_memory", "nvml.corrected_dram_errors"},
+          {3, "Register File", "register_file", "ecc.errors.corrected.volatile.register_file", "nvml.corrected_register_errors"},
+          {3, "L1 Cache", "l1_cache", "ecc.errors.corrected.volatile.l1_cache", "nvml.corrected_l1_errors"},
+          {3, "L2 Cache", "l2_cache", "ecc.errors.corrected.volatile.l2_cache", "nvml.corrected_l2_errors"},
+          {3, "Texture Memory", "texture_memory", "ecc.errors.corrected.volatile.texture_memory", "nvml.corrected_texture_errors"},
+          {3, "Texture Shared", "texture_shm", "", "nvml.corrected_texture_shared_errors"},
+          {3, "CBU", "cbu", "ecc.errors.corrected.volatile.cbu", "nvml.corrected_cbu_errors"},
+          {3, "Total", "total", "ecc.errors.corrected.volatile.total", "nvml.corrected_errors"},
+        {2, "Double Bit            ", "double_bit", "", {}, {}, kBitErrors},
+          {3, "Device Memory", "device_memory", "ecc.errors.uncorrected.volatile.device_memory", "nvml.uncorrected_dram_errors"},
+          {3, "Register File", "register_file", "ecc.errors.uncorrected.volatile.register_file", "nvml.uncorrected_register_errors"},
+          {3, "L1 Cache", "l1_cache", "ecc.errors.uncorrected.volatile.l1_cache", "nvml.uncorrected_l1_errors"},
+          {3, "L2 Cache", "l2_cache", "ecc.errors.uncorrected.volatile.l2_cache", "nvml.uncorrected_l2_errors"},
+          {3, "Texture Memory", "texture_memory", "ecc.errors.uncorrected.volatile.texture_memory", "nvml.uncorrected_texture_errors"},
+          {3, "Texture Shared", "texture_shm", "", "nvml.uncorrected_texture_shared_errors"},
+          {3, "CBU", "cbu", "ecc.errors.uncorrected.volatile.cbu", "nvml.uncorrected_cbu_errors"},
+          {3, "Total", "total", "ecc.errors.uncorrected.volatile.total", "nvml.uncorrected_errors"},
+        {2, "SRAM Correctable", "sram_correctable", "ecc.errors.corrected.volatile.sram", "nvml.corrected_sram_errors", {}, kRamErrors},
+        {2, "SRAM Uncorrectable", "sram_uncorrectable", "ecc.errors.uncorrected.volatile.sram", "nvml.uncorrected_sram_errors", {}, kWholeSram},
+        {2, "SRAM Uncorrectable Parity", "sram_uncorrectable_parity", "ecc.errors.uncorrected.volatile.sram.parity", "nvml.sram_parity_errors", {}, kSplitSram},
+        {2, "SRAM Uncorrectable SEC-DED", "sram_uncorrectable_secded", "ecc.errors.uncorrected.volatile.sram.secded", "nvml.sram_secded_errors", {}, kSplitSram},
+        {2, "DRAM Correctable", "dram_correctable", "ecc.errors.corrected.volatile.dram", "nvml.corrected_dram_errors", {}, kRamErrors},
+        {2, "DRAM Uncorrectable", "dram_uncorrectable", "ecc.errors.uncorrected.volatile.dram", "nvml.uncorrected_dram_errors", {}, kRamErrors},
+      {1, "Aggregate", "aggregate"},
+        {2, "Single Bit            ", "single_bit", "", {}, {}, kBitErrors},
+          {3, "Device Memory", "device_memory", "ecc.errors.corrected.aggregate.device_memory", "nvml.lifetime_corrected_dram_errors"},
+          {3, "Register File", "register_file", "ecc.errors.corrected.aggregate.register_file", "nvml.lifetime_corrected_register_errors"},
+          {3, "L1 Cache", "l1_cache", "ecc.errors.corrected.aggregate.l1_cache", "nvml.lifetime_corrected_l1_errors"},
+          {3, "L2 Cache", "l2_cache", "ecc.errors.corrected.aggregate.l2_cache", "nvml.lifetime_corrected_l2_errors"},
+          {3, "Texture Memory", "texture_memory", "ecc.errors.corrected.aggregate.texture_memory", "nvml.lifetime_corrected_texture_errors"},
+          {3, "Texture Shared", "texture_shm", "", "nvml.lifetime_corrected_texture_shared_errors"},
+          {3, "CBU", "cbu", "ecc.errors.corrected.aggregate.cbu", "nvml.lifetime_corrected_cbu_errors"},
+          {3, "Total", "total", "ecc.errors.corrected.aggregate.total", "nvml.lifetime_corrected_errors"},
+        {2, "Double Bit            ", "double_bit", "", {}, {}, kBitErrors},
+          {3, "Device Memory", "device_memory", "ecc.errors.uncorrected.aggregate.device_memory", "nvml.lifetime_uncorrected_dram_errors"},
+          {3, "Register File", "register_file", "ecc.errors.uncorrected.aggregate.register_file", "nvml.lifetime_uncorrected_register_errors"},
+          {3, "L1 Cache", "l1_cache", "ecc.errors.uncorrected.aggregate.l1_cache", "nvml.lifetime_uncorrected_l1_errors"},
+          {3, "L2 Cache", "l2_cache", "ecc.errors.uncorrected.aggregate.l2_cache", "nvml.lifetime_uncorrected_l2_errors"},
+          {3, "Texture Memory", "texture_memory", "ecc.errors.uncorrected.aggregate.texture_memory", "nvml.lifetime_uncorrected_texture_errors"},
+          {3, "Texture Shared", "texture_shm", "", "nvml.lifetime_uncorrected_texture_shared_errors"},
+          {3, "CBU", "cbu", "ecc.errors.uncorrected.aggregate.cbu", "nvml.lifetime_uncorrected_cbu_errors"},
+          {3, "Total", "total", "ecc.errors.uncorrected.aggregate.total", "nvml.lifetime_uncorrected_errors"},
+        {2, "SRAM Correctable", "sram_correctable", "ecc.errors.corrected.aggregate.sram", "nvml.lifetime_corrected_sram_errors", {}, kRamErrors},
+        {2, "SRAM Uncorrectable", "sram_uncorrectable", "ecc.errors.uncorrected.aggregate.sram", "nvml.lifetime_uncorrected_sram_errors", {}, kWholeSram},
+        {2, "SRAM Uncorrectable Parity", "sram_uncorrectable_parity", "ecc.errors.uncorrected.aggregate.sram.parity", "nvml.lifetime_sram_parity_errors", {}, kSplitSram},
+        {2, "SRAM Uncorrectable SEC-DED", "sram_uncorrectable_secded", "ecc.errors.uncorrected.aggregate.sram.secded", "nvml.lifetime_sram_secded_errors", {}, kSplitSram},
+        {2, "DRAM Correctable", "dram_correctable", "ecc.errors.corrected.aggregate.dram", "nvml.lifetime_corrected_dram_errors", {}, kRamErrors},
+        {2, "DRAM Uncorrectable", "dram_uncorrectable", "ecc.errors.uncorrected.aggregate.dram", "nvml.lifetime_uncorrected_dram_errors", {}, kRamErrors},
+        {2, "SRAM Threshold Exceeded", "sram_threshold_exceeded", "ecc.errors.uncorrected.aggregate.sram.thresholdExceeded", "nvml.sram_threshold_exceeded", kYes, kSplitSram},
+      {1, "Aggregate Uncorrectable SRAM Sources", "aggregate_uncorrectable_sram_sources", "", {}, {}, kSplitSram},
+        {2, "SRAM L2", "sram_l2", "ecc.errors.uncorrected.aggregate.sram.l2", "nvml.sram_errors_in_l2"},
+        {2, "SRAM SM", "sram_sm", "ecc.errors.uncorrected.aggregate.sram.sm", "nvml.sram_errors_in_sm"},
+        {2, "SRAM Microcontroller", "sram_microcontroller", "ecc.errors.uncorrected.aggregate.sram.mcu", "nvml.sram_errors_in_mcu"},
+        {2, "SRAM PCIE", "sram_pcie", "ecc.errors.uncorrected.aggregate.sram.pcie", "nvml.sram_errors_in_pcie"},
+        {2, "SRAM Other", "sram_other", "ecc.errors.uncorrected.aggregate.sram.other", "nvml.sram_errors_in_other"},
+      {1, "580:Channel Repair Pending", "580:channel_repair_pending", "", "nvml.channel_repair_pending", kYes, kSplitSram},
+      {1, "580:TPC Repair Pending", "580:tpc_repair_pending", "", "nvml.tpc_repair_pending", kYes, kSplitSram},
+      {1, "580.173:Unrepairable Memory", "580.173:unrepairable_memory", "", "nvml.unrepairable_memory", kYes, kSplitSram},
+    {0, "Retired Pages", "retired_pages"},
+      {1, "-", "multiple_single_bit_retirement"},
+        {2, "Single Bit ECC", "retired_count", "retired_pages.single_bit_ecc.count|retired_pages.sbe", "nvml.pages_retired_for_corrected"},
+        {2, "", "retired_pagelist", "", "smi.page_list", kAsText},
+      {1, "-", "double_bit_retirement"},
+        {2, "Double Bit ECC", "retired_count", "retired_pages.double_bit.count|retired_pages.dbe", "nvml.pages_retired_for_uncorrected"},
+        {2, "", "retired_pagelist", "", "smi.page_list", kAsText},
+      {1, "", "440:pending_blacklist", "", "nvml.retirement_pending", kYes},
+      {1, "Pending|440:Pending Page Blacklist", "pending_retirement", "retired_pages.pending", "nvml.retirement_pending", kYes},
+    {0, "450:Remapped Rows", "450:remapped_rows", "", {}, {}, kKnown},
+      {1, "Correctable Error", "remapped_row_corr", "remapped_rows.correctable|remapped_rows.sbe", "nvml.rows_remapped_for_corrected"},
+      {1, "580.173:Inactive Correctable Error|590:|595:Inactive Correctable Error", "580.173:remapped_row_corr_inactive", "remapped_rows.correctable_inactive"},
+      {1, "Uncorrectable Error", "remapped_row_unc", "remapped_rows.uncorrectable|remapped_rows.dbe", "nvml.rows_remapped_for_uncorrected"},
+      {1, "580.173:Inactive Uncorrectable Error|590:|595:Inactive Uncorrectable Error", "580.173:remapped_row_unc_inactive", "remapped_rows.uncorrectable_inactive"},
+      {1, "Pending", "remapped_row_pending", "remapped_rows.pending", "nvml.remapping_pending", kYes},
+      {1, "Remapping Failure Occurred", "remapped_row_failure", "remapped_rows.failure", "nvml.remapping_failed", kYes},
+      {1, "Bank Remap Availability Histogram", "row_remapper_histogram", "", {}, {}, kKnown},
+        {2, "Max", "row_remapper_histogram_max", "remapped_rows.histogram.max", "nvml.banks_with_spare_rows_max", kBanks},
+        {2, "High", "row_remapper_histogram_high", "remapped_rows.histogram.high", "nvml.banks_with_spare_rows_high", kBanks},
+        {2, "Partial", "row_remapper_histogram_partial", "remapped_rows.histogram.partial", "nvml.banks_with_spare_rows_partial", kBanks},
+        {2, "Low", "row_remapper_histogram_low", "remapped_rows.histogram.low", "nvml.banks_with_spare_rows_low", kBanks},
+        {2, "None", "row_remapper_histogram_none", "remapped_rows.histogram.none", "nvml.banks_with_spare_rows_none", kBanks},
+    {0, "Temperature", "temperature"},
+      {1, "GPU Current Temp", "gpu_temp", "temperature.gpu", fact::kTemperature, kDegrees},
+      {1, "525:GPU T.Limit Temp|610:GPU Current T.Limit Temp", "525:gpu_temp_tlimit", "temperature.gpu.tlimit", "nvml.temperature_margin_c", kMargin},
+      {1, "GPU Shutdown T.Limit Temp", "gpu_temp_max_tlimit_threshold", "", "nvml.shutdown_margin_c", kMargin, kMargins},
+      {1, "GPU Slowdown T.Limit Temp", "gpu_temp_slow_tlimit_threshold", "", "nvml.slowdown_margin_c", kMargin, kMargins},
+      {1, "GPU Max Operating T.Limit Temp", "gpu_temp_max_gpu_tlimit_threshold", "", "nvml.max_margin_c", kMargin, kMargins},
+      {1, "GPU Shutdown Temp", "gpu_temp_max_threshold", "", "nvml.shutdown_temperature_c", kDegrees, kThresholds},
+      {1, "GPU Slowdown Temp", "gpu_temp_slow_threshold", "", "nvml.slowdown_temperature_c", kDegrees, kThresholds},
+      {1, "GPU Max Operating Temp", "gpu_temp_max_gpu_threshold", "", "nvml.max_temperature_c", kDegrees, kThresholds},
+      {1, "460:GPU Target Temperature|610:GPU Target Temperature Specification", "460:gpu_target_temperature", "", "nvml.target_temperature_c", kDegrees},
+      {1, "Memory Current Temp", "memory_temp", "temperature.memory", "nvml.memory_temperature_c", kDegrees},
+      {1, "Memory Max Operating T.Limit Temp", "gpu_temp_max_mem_tlimit_threshold", "", "nvml.max_memory_margin_c", kMargin, kMargins},
+      {1, "Memory Max Operating Temp", "gpu_temp_max_mem_threshold", "", "nvml.max_memory_temperature_c", kDegrees, kThresholds},
+    {0, "460:Supported GPU Target Temperature", "460:supported_gpu_target_temp"},
+      {1, "GPU Target Temperature Min", "gpu_target_temp_min", "", "nvml.min_target_temperature_c", kDegrees},
+      {1, "GPU Target Temperature Max", "gpu_target_temp_max", "", "nvml.max_target_temperature_c", kDegrees},
+    {0, "Power Readings|535:GPU Power Readings", "power_readings|535:gpu_power_readings"},
+      {1, "", "power_state", "", "nvml.performance_state", kAsText, kAlways, 590},
+      {1, "Power Management|535:", "power_management|535:", "power.management", "nvml.power_management", {.kind = kFlag, .words = "Not Supported|Supported"}, kAlways, 580},
+      {1, "Power Draw|570:", "power_draw|570:", "power.draw", "nvml.power_mw", kPower},
+      {1, "570:Average Power Draw", "570:average_power_draw", "power.draw.average|gpu.power.draw.average", "nvml.average_power_mw", kPower},
+      {1, "570:Instantaneous Power Draw", "570:instant_power_draw", "power.draw.instant|gpu.power.draw.instant", "nvml.instant_power_mw", kPower},
+      {1, "-|610:GPU Ceiling Power Limit", "-"},
+        {2, "535:Current Power Limit", "535:current_power_limit", "enforced.power.limit|gpu.power.current_limit", "nvml.enforced_power_limit_mw", kPower},
+        {2, "Power Limit|535:Requested Power Limit", "power_limit|535:requested_power_limit", "power.limit|gpu.power.requested_limit", "nvml.power_limit_mw", kPower},
+        {2, "Default Power Limit", "default_power_limit", "power.default_limit|gpu.power.default_limit", "nvml.default_power_limit_mw", kPower},
+        {2, "Enforced Power Limit|535:", "enforced_power_limit|535:", "", "nvml.enforced_power_limit_mw", kPower},
+      {1, "610:GPU Base Power", ""},
+        {2, "Current Base Power", "", "gpu.base.current", {}, kPower},
+        {2, "Requested Base Power", "", "gpu.base.requested", {}, kPower},
+        {2, "Default Base Power", "", "gpu.base.default", {}, kPower},
+      {1, "Min Power Limit", "min_power_limit", "power.min_limit|gpu.power.min_limit", "nvml.min_power_limit_mw", kPower},
+      {1, "Max Power Limit", "max_power_limit", "power.max_limit|gpu.power.max_limit", "nvml.max_power_limit_mw", kPower},
+    {0, "550:GPU Memory Power Readings ", "550:gpu_memory_power_readings"},
+      {1, "Power Draw|570:Average Power Draw", "power_draw|570:average_power_draw", "", "nvml.memory_average_power_mw", kPower},
+      {1, "570:Instantaneous Power Draw", "570:instant_power_draw", "", "nvml.memory_instant_power_mw", kPower},
+    {0, "535:Module Power Readings", "535:module_power_readings"},
+      {1, "", "power_state", "", "nvml.performance_state", kAsText, kAlways, 590},
+      {1, "Power Draw|570:Average Power Draw", "power_draw|570:average_power_draw", "module.power.draw.average", "nvml.module_average_power_mw", kPower},
+      {1, "570:Instantaneous Power Draw", "570:instant_power_draw", "module.power.draw.instant", "nvml.module_instant_power_mw", kPower},
+      {1, "Current Power Limit", "current_power_limit", "module.enforced.power.limit|module.power.current_limit", "nvml.module_enforced_power_limit_mw", kPower},
+      {1, "Requested Power Limit", "requested_power_limit", "module.power.limit|module.power.requested_limit", "nvml.module_power_limit_mw", kPower},
+      {1, "Default Power Limit", "default_power_limit", "module.power.default_limit", "nvml.module_default_power_limit_mw", kPower},
+      {1, "Min Power Limit", "min_power_limit", "module.power.min_limit", "nvml.module_min_power_limit_mw", kPower},
+      {1, "Max Power Limit", "max_power_limit", "module.power.max_limit", "nvml.module_max_power_limit_mw", kPower},
+    {0, "570:Power Smoothing", "570:power_smoothing"},
+    {0, "570:Workload Power Profiles", "570:power_profiles"},
+      {1, "Requested Profiles", "power_profile_requested_profiles"},
+      {1, "Enforced Profiles", "power_profile_enforced_profiles"},
+    {0, "590:EDPp Multiplier", "590:edpp_multiplier", "edpp_multiplier", "nvml.edpp_percent", {kFixed, "%", "%"}},
+    {0, "Clocks", "clocks"},
+      {1, "Graphics", "graphics_clock", "clocks.current.graphics|clocks.gr", "nvml.graphics_clock_mhz", kMhz},
+      {1, "SM", "sm_clock", "clocks.current.sm|clocks.sm", "nvml.sm_clock_mhz", kMhz},
+      {1, "Memory", "mem_clock", "clocks.current.memory|clocks.mem", "nvml.memory_clock_mhz", kMhz},
+      {1, "Video", "video_clock", "clocks.current.video|clocks.video", "nvml.video_clock_mhz", kMhz},
+    {0, "Applications Clocks", "applications_clocks"},
+      {1, "Graphics", "graphics_clock", "clocks.applications.graphics|clocks.applications.gr", "nvml.application_graphics_clock_mhz", kMhz, kAlways, 590},
+      {1, "Memory", "mem_clock", "clocks.applications.memory|clocks.applications.mem", "nvml.application_memory_clock_mhz", kMhz, kAlways, 590},
+    {0, "Default Applications Clocks", "default_applications_clocks"},
+      {1, "Graphics", "graphics_clock", "clocks.default_applications.graphics|clocks.default_applications.gr", "nvml.default_graphics_clock_mhz", kMhz, kAlways, 590},
+      {1, "Memory", "mem_clock", "clocks.default_applications.memory|clocks.default_applications.mem", "nvml.default_memory_clock_mhz", kMhz, kAlways, 590},
+    {0, "525:Deferred Clocks", "525:deferred_clocks"},
+      {1, "Memory", "mem_clock"},
+    {0, "Max Clocks", "max_clocks"},
+      {1, "Graphics", "graphics_clock", "clocks.max.graphics|clocks.max.gr", "nvml.max_graphics_clock_mhz", kMhz},
+      {1, "SM", "sm_clock", "clocks.max.sm", "nvml.max_sm_clock_mhz", kMhz},
+      {1, "Memory", "mem_clock", "clocks.max.memory|clocks.max.mem", "nvml.max_memory_clock_mhz", kMhz},
+      {1, "Video", "video_clock", "", "nvml.max_video_clock_mhz", kMhz},
+    {0, "Max Customer Boost Clocks", "max_customer_boost_clocks"},
+      {1, "Graphics", "graphics_clock", "", "nvml.max_boost_clock_mhz", kMhz},
+    {0, "Clock Policy", "clock_policy"},
+      {1, "Auto Boost", "auto_boost", "", "nvml.auto_boost", kOn},
+      {1, "Auto Boost Default", "auto_boost_default", "", "nvml.default_auto_boost", kOn},
+    {0, "470:Voltage|575:", "470:voltage|575:"},
+      {1, "Graphics", "graphics_volt"},
+    {0, "525:Fabric", "525:fabric"},
+      {1, "State", "state", "fabric.state", "nvml.fabric_state", kAsText},
+      {1, "Status", "status", "fabric.status", "nvml.fabric_status", Word("Success")},
+      {1, "550:CliqueId", "550:cliqueId", "fabric.cliqueId", "nvml.fabric_clique"},
+      {1, "550:ClusterUUID", "550:clusterUuid", "fabric.clusterUuid", "nvml.fabric_cluster_uuid", kAsText},
+      {1, "550:Health", "550:health"},
+        {2, "580:Summary", "580:summary", "fabric.health.summary", "nvml.fabric_health", Word("N/A|Healthy|Unhealthy|Limited Capacity")},
+        {2, "Bandwidth", "bandwidth", "fabric.health.bandwidth", "nvml.fabric_health_bits", Word("N/A|Degraded|Full", 0x3)},
+        {2, "570:Route Recovery in progress", "570:route_recovery_in_progress", "fabric.health.route_recovery_in_progress", "nvml.fabric_health_bits", Health(0xc)},
+        {2, "570:Route Unhealthy", "570:route_unhealthy", "fabric.health.route_unhealthy", "nvml.fabric_health_bits", Health(0x30)},
+        {2, "570:Access Timeout Recovery", "570:access_timeout_recovery", "fabric.health.access_timeout_recovery", "nvml.fabric_health_bits", Health(0xc0)},
+        {2, "580:Incorrect Configuration", "580:incorrect_configuration", "fabric.health.incorrect_configuration", "nvml.fabric_health_bits", Word("N/A|None", 0xf00)},
+        {2, "580.173:Partition Assigned|590:|595:Partition Assigned", "580.173:partition_assigned", "fabric.health.partition_assigned", "nvml.fabric_health_bits", Health(0x3000)},
+    {0, "Supported Clocks", "supported_clocks", "", "smi.supported_clocks"},
+    {0, "Processes", "processes", "", "smi.processes"},
+    {0, "Accounted Processes", "accounted_processes", "", "smi.accounted_processes"},
+    {0, "555:Capabilities", "555:capabilities"},
+      {1, "EGM", "egm", "", "nvml.capability_bits", Word("disabled|enabled", 0x1)},
+    // No documented function of NVML gives these, or they describe a host of vGPUs.
+    {0, "", "", "vgpu_driver_capability.heterogenous_multivGPU"},
+    {0, "", "", "vgpu_device_capability.fractional_multiVgpu"},
+    {0, "", "", "vgpu_device_capability.heterogeneous_timeSlice_profile"},
+    {0, "", "", "vgpu_device_capability.heterogeneous_timeSlice_sizes"},
+    {0, "", "", "vgpu_device_capability.homogeneous_placements"},
+    {0, "", "", "vgpu_device_capability.mig_timeSlicing"},
+    {0, "", "", "vgpu_device_capability.mig_timeSlicing_mode"},
+    {0, "", "", "inforom.checksum_validation"},
+    {0, "", "", "gpu.base.min", {}, {.unit = "W"}},
+    {0, "", "", "gpu.base.max", {}, {.unit = "W"}},
+    {0, "", "", "power_smoothing.tmp_floor", {}, {.unit = "W"}},
+    {0, "", "", "power_smoothing.tmp_ceil", {}, {.unit = "W"}},
+    {0, "", "", "power_smoothing.hw_lifetime_remaining_percent", {}, {.unit = "%"}},
+    {0, "", "", "power_smoothing.enabled"},
+    {0, "", "", "power_smoothing.delayed_power_smoothing_supported"},
+    {0, "", "", "power_smoothing.soc_power_smoothing_enabled"},
+    {0, "", "", "power_smoothing.priv_level"},
+    {0, "", "", "power_smoothing.imm_ramp_down"},
+    {0, "", "", "power_smoothing.max_percent_tmp_floor", {}, {.unit = "%"}},
+    {0, "", "", "power_smoothing.min_percent_tmp_floor", {}, {.unit = "%"}},
+    {0, "", "", "power_smoothing.primary_power_floor", {}, {.unit = "W"}},
+    {0, "", "", "power_smoothing.secondary_power_floor", {}, {.unit = "W"}},
+    {0, "", "", "power_smoothing.min_primary_floor_activation_offset", {}, {.unit = "W"}},
+    {0, "", "", "power_smoothing.min_primary_floor_activation_point", {}, {.unit = "W"}},
+    {0, "", "", "power_smoothing.window_multiplier", {}, {.unit = "ms"}},
+    {0, "", "", "power_smoothing.num_preset_profiles"},
+    {0, "", "", "power_smoothing.curr_profile.percent_tmp_floor", {}, {.unit = "%"}},
+    {0, "", "", "power_smoothing.curr_profile.ramp_up_rate", {}, {.unit = "W/s"}},
+    {0, "", "", "power_smoothing.curr_profile.ramp_down_rate", {}, {.unit = "W/s"}},
+    {0, "", "", "power_smoothing.curr_profile.ramp_down_hysteresis", {}, {.unit = "ms"}},
+    {0, "", "", "power_smoothing.curr_profile.secondary_power_floor", {}, {.unit = "W"}},
+    {0, "", "", "power_smoothing.curr_profile.primary_floor_act_window_multiplier"},
+    {0, "", "", "power_smoothing.curr_profile.primary_floor_tar_window_multiplier"},
+    {0, "", "", "power_smoothing.curr_profile.primary_floor_act_offset", {}, {.unit = "W"}},
+    {0, "", "", "power_smoothing.active_profile"},
+    {0, "", "", "power_smoothing.admin_override.percent_tmp_floor", {}, {.unit = "%"}},
+    {0, "", "", "power_smoothing.admin_override.ramp_up_rate", {}, {.unit = "W/s"}},
+    {0, "", "", "power_smoothing.admin_override.ramp_down_rate", {}, {.unit = "W/s"}},
+    {0, "", "", "power_smoothing.admin_override.ramp_down_hysteresis", {}, {.unit = "ms"}},
+    {0, "", "", "power_smoothing.admin_override.secondary_power_floor", {}, {.unit = "W"}},
+    {0, "", "", "power_smoothing.admin_override.primary_floor_act_window_multiplier"},
+    {0, "", "", "power_smoothing.admin_override.primary_floor_tar_window_multiplier"},
+    {0, "", "", "power_smoothing.admin_override.primary_floor_act_offset", {}, {.unit = "W"}},
+    {0, "", "", "hostname"},
+};
+
+constexpr SmiField kInstanceFields[] = {
+    {0, "Index", "index", "", "smi.index"},
+    {0, "GPU Instance ID", "gpu_instance_id", "", fact::kInstanceId},
+    {0, "Compute Instance ID", "compute_instance_id", "", "compute_instance"},
+    {0, "Device Attributes", "device_attributes"},
+      {1, "Shared", "shared"},
+        {2, "Multiprocessor count", "multiprocessor_count", "", fact::kComputeUnits},
+        {2, "Copy Engine count", "copy_engine_count", "", "copy_engines"},
+        {2, "Encoder count", "encoder_count", "", "encoders"},
+        {2, "Decoder count", "decoder_count", "", "decoders"},
+        {2, "OFA count", "ofa_count", "", "flow_accelerators"},
+        {2, "JPG count", "jpg_count", "", "jpeg_decoders"},
+    {0, "ECC Errors", "ecc_error_count"},
+      {1, "Volatile", "volatile_count"},
+        {2, "SRAM Uncorrectable", "sram_uncorrectable", "", "uncorrected_sram_errors"},
+    {0, "FB Memory Usage|580:Shared FB Memory Usage", "fb_memory_usage"},
+      {1, "Total", "total", "", fact::kInstanceMemoryMib, {kNumber, " MiB"}},
+      {1, "510:Reserved", "510:reserved", "", "smi.reserved_bytes", kMemory},
+      {1, "Used", "used", "", "used_bytes", kMemory},
+      {1, "Free", "free", "", "smi.free_bytes", kMemory},
+    {0, "BAR1 Memory|580:Shared BAR1 Memory", "bar1_memory_usage"},
+      {1, "Total", "total", "", "bar1_bytes", kMemory},
+      {1, "Used", "used", "", "used_bar1_bytes", kMemory},
+      {1, "Free", "free", "", "smi.free_bar1_bytes", kMemory},
 };
 // clang-format on
 
-const SmiField* Find(std::string_view SmiField::* member,
-                     std::string_view name) {
-  using Index = std::map<std::string_view, const SmiField*>;
-  const auto index_of = [](std::string_view SmiField::* names) {
-    Index index;
-    for (const SmiField& field : kFields) {
-      for (const std::string_view one : Split(field.*names, "|"))
+}  // namespace
+
+std::span<const SmiField> SmiGpuFields() { return kGpuFields; }
+std::span<const SmiField> SmiInstanceFields() { return kInstanceFields; }
+
+const SmiField* FindSmiField(std::string_view name) {
+  static const auto kByName = [] {
+    std::map<std::string_view, const SmiField*> index;
+    for (const SmiField& field : kGpuFields) {
+      for (const std::string_view one : Split(field.names, "|"))
         index[one] = &field;
     }
     return index;
+  }();
+  const auto found = kByName.find(name);
+  return found == kByName.end() ? nullptr : found->second;
+}
+
+std::span<const SmiField> RowsInFirst(std::span<const SmiField> rows) {
+  const auto is_outside = [depth = rows.front().depth](const SmiField& row) {
+    return row.depth <= depth;
   };
-  static const Index kByName = index_of(&SmiField::names);
-  static const Index kByLabel = index_of(&SmiField::labels);
-  const Index& index = member == &SmiField::names ? kByName : kByLabel;
-  const auto found = index.find(name);
-  return found == index.end() ? nullptr : found->second;
+  return {rows.begin() + 1, std::ranges::find_if(rows.subspan(1), is_outside)};
 }
 
-}  // namespace
-
-std::optional<Fact::Value> SmiField::Read(std::string_view cell) const {
-  if (cell == "N/A" || cell == "[N/A]" || cell == "[Not Supported]")
-    return std::string(kNotSupportedValue);
-  if (form == kText) {
-    const bool is_error =
-        cell.empty() || cell.starts_with('[') || cell == "Unknown Error" ||
-        cell == "Insufficient Permissions" || cell == "GPU is lost";
-    return is_error ? std::nullopt
-                    : std::optional<Fact::Value>(std::string(cell));
+std::string_view SpellingFor(std::string_view spellings, uint64_t branch,
+                             uint64_t release) {
+  std::string_view chosen;
+  for (std::string_view spelling : Split(spellings, "|")) {
+    const uint64_t since = TakeNumber(spelling).value_or(0);
+    TakePrefix(spelling, ".");
+    if (std::pair(since, TakeNumber(spelling).value_or(0)) >
+        std::pair(branch, release))
+      break;
+    TakePrefix(spelling, ":");
+    chosen = spelling;
   }
-  if (form == kEnabled || form == kYes) {
-    if (cell != Write(true) && cell != Write(false)) return std::nullopt;
-    return cell == Write(true);
-  }
-  const std::optional<uint64_t> number = TakeNumber(cell);
-  if (!number || *number > UINT32_MAX) return std::nullopt;
-  if (form != kWatts) return form == kMib ? *number << 20 : *number;
-  const std::string_view hundredths =
-      TakePrefix(cell, ".") ? cell.substr(0, 2) : "";
-  return *number * 1000 + ParseNumber(hundredths).value_or(0) * 10;
-}
-
-std::string SmiField::Write(const Fact::Value& value) const {
-  if (const bool* flag = std::get_if<bool>(&value)) {
-    if (form == kYes) return *flag ? "Yes" : "No";
-    return *flag ? "Enabled" : "Disabled";
-  }
-  const uint64_t* number = std::get_if<uint64_t>(&value);
-  if (number == nullptr) return std::get<std::string>(value);
-  if (form != kWatts) return Cat(form == kMib ? *number >> 20 : *number);
-  return Cat(*number / 1000, ".", *number / 100 % 10, *number / 10 % 10);
-}
-
-const SmiField* FindSmiField(std::string_view name) {
-  return Find(&SmiField::names, name);
-}
-
-const SmiField* FindSmiLabel(std::string_view section, std::string_view label) {
-  const SmiField* field = Find(&SmiField::labels, Cat(section, "/", label));
-  return field != nullptr ? field : Find(&SmiField::labels, label);
+  return chosen;
 }
 
 }  // namespace gputwin

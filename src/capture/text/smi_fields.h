@@ -1,40 +1,72 @@
-// The fields of nvidia-smi that are one of NVML's facts each. The readers of
-// its output and its stand-in both work from this table.
+// Every field of nvidia-smi, in the order of `nvidia-smi -q`, with the NVML
+// fact behind it. The readers of its output and its stand-in both work from
+// these tables.
 
 #ifndef GPUTWIN_SRC_CAPTURE_TEXT_SMI_FIELDS_H_
 #define GPUTWIN_SRC_CAPTURE_TEXT_SMI_FIELDS_H_
 
-#include <optional>
+#include <cstdint>
 #include <span>
-#include <string>
 #include <string_view>
 
 #include "src/abi/row.h"
-#include "src/device/facts.h"
+#include "src/capture/text/smi_format.h"
 
 namespace gputwin {
 
+// A field, or the heading of a section.
 struct SmiField {
-  enum class Form { kText, kNumber, kMib, kWatts, kEnabled, kYes };
+  // For which GPUs `-q` shows it.
+  enum class When {
+    kAlways,
+    kMargins,     // Its limits of heat are distances from T.Limit.
+    kThresholds,  // They are temperatures.
+    kBitErrors,   // It counts errors by place, as GPUs before Turing do.
+    kRamErrors,   // It counts those of SRAM and of DRAM.
+    kWholeSram,   // The same, with one count of uncorrectable SRAM errors.
+    kSplitSram,   // The same, with two.
+    kKnown,       // A heading that is just "N/A" if its first field is.
+    kOnLinux,
+    // From branch 580 on, these fields are "N/A" for any other GPU.
+    kInRack,    // Its chassis has a serial number.
+    kOnSwitch,  // Its NVLinks lead to a switch.
+  };
 
-  // The fact in a cell such as "700.00 W"; nothing if the cell holds none.
-  std::optional<Fact::Value> Read(std::string_view cell) const;
-  // The reverse, without the unit.
-  std::string Write(const Fact::Value& value) const;
+  // Whether the readers keep it. A GPU's identity has readers of its own.
+  bool is_kept() const {
+    return !fact.name.empty() && !fact.name.starts_with("smi.");
+  }
 
+  int depth;  // The rows of a section follow it, one deeper.
+  // Its label in -q and its element in -q -x; see SpellingFor. Where that is
+  // "-", a section has no heading.
+  std::string_view label;
+  std::string_view element;
   // Its names in --query-gpu, between bars. The first heads its column.
-  std::string_view names;
-  // Its labels in -q and its elements in -q -x, between bars. One that is not
-  // unique has its section and a slash in front.
-  std::string_view labels;
-  abi::FactName fact;
-  Form form = Form::kNumber;
-  std::string_view unit = "";
+  std::string_view names = "";
+  // The stand-in works out a fact that starts with "smi.". There is none if no
+  // documented function of NVML gives the field.
+  abi::FactName fact = {};
+  SmiFormat format = {};
+  When when = When::kAlways;
+  uint64_t deprecated_since = UINT64_MAX;  // A branch of the driver.
 };
 
-// Each gives null for a field that the table lacks.
+std::span<const SmiField> SmiGpuFields();
+// Those of a MIG instance, whose facts lack the instance's prefix.
+std::span<const SmiField> SmiInstanceFields();
+
+// Finds a field of --query-gpu, or gives null.
 const SmiField* FindSmiField(std::string_view name);
-const SmiField* FindSmiLabel(std::string_view section, std::string_view label);
+
+// The rows in the section that `rows` starts with, at any depth.
+std::span<const SmiField> RowsInFirst(std::span<const SmiField> rows);
+
+// Chooses among spellings such as "Gpu|570:GPU", in which a number is the first
+// branch of the driver that has the spelling after it, and "580.173" a release
+// in one. Empty if the driver lacks the field, as 580 does for "Voltage|575:".
+std::string_view SpellingFor(std::string_view spellings, uint64_t branch,
+                             uint64_t release = 0);
 
 }  // namespace gputwin
 

@@ -2,29 +2,60 @@
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "src/abi/nvml.h"
+#include "src/abi/question.h"
 #include "src/capture/text/test_gpus.h"
 
 namespace gputwin {
 namespace {
 
-TEST(SmiFieldsTest, WritesWhatItReads) {
-  for (const auto& [name, cell] : {std::pair("power.draw", "69.05"),
-                                   {"memory.used", "59"},
-                                   {"persistence_mode", "Disabled"},
-                                   {"pstate", "P8"}}) {
-    const SmiField& field = *FindSmiField(name);
-    EXPECT_EQ(field.Write(field.Read(cell).value()), cell);
+TEST(SmiFieldsTest, EveryKeptFactIsThatOfARow) {
+  for (const auto& [fields, scope] :
+       {std::pair(SmiGpuFields(), abi::Scope::kDevice),
+        {SmiInstanceFields(), abi::Scope::kInstance}}) {
+    std::vector<std::string_view> facts;
+    for (const abi::Question& question :
+         abi::QuestionsOf(abi::nvml::kLibrary, scope)) {
+      for (const abi::Member& member : question.members())
+        facts.push_back(member.fact.name);
+    }
+    for (const SmiField& field : fields) {
+      if (!field.is_kept()) continue;
+      EXPECT_GT(std::ranges::count(facts, field.fact.name), 0)
+          << field.fact.name;
+    }
   }
-  EXPECT_EQ(FindSmiField("power.draw")->Read("69.05 W"),
-            Fact::Value(uint64_t{69050}));
-  EXPECT_EQ(FindSmiField("serial")->Read("[Insufficient Permissions]"),
-            std::nullopt);
 }
 
-TEST(SmiFieldsTest, ASectionTellsEqualLabelsApart) {
-  EXPECT_EQ(FindSmiLabel("Max Clocks", "SM"), FindSmiField("clocks.max.sm"));
-  EXPECT_EQ(FindSmiLabel("clocks", "sm_clock"), FindSmiField("clocks.sm"));
-  EXPECT_EQ(FindSmiLabel("Deferred Clocks", "Memory"), nullptr);
+TEST(SmiFieldsTest, SpellingFollowsTheDriver) {
+  EXPECT_EQ(SpellingFor("Gpu|570:GPU", 565), "Gpu");
+  EXPECT_EQ(SpellingFor("Gpu|570:GPU", 570), "GPU");
+  EXPECT_EQ(SpellingFor("470:Voltage|575:", 418), "");
+  EXPECT_EQ(SpellingFor("470:Voltage|575:", 580), "");
+  EXPECT_EQ(SpellingFor("580.173:New", 580, 95), "");
+  EXPECT_EQ(SpellingFor("580.173:New", 590, 48), "New");
+}
+
+TEST(SmiFieldsTest, BitsAddUpAndTotalsFollowFromTheirParts) {
+  const Facts facts = GpusIn(R"(Attached GPUs : 1
+GPU 00000000:00:09.0
+    Product Name : Tesla T4
+    Clocks Event Reasons
+        Idle : Not Active
+        SW Power Cap : Active
+        Sync Boost : Active
+    ECC Errors
+        Volatile
+            SRAM Uncorrectable : 2
+            DRAM Uncorrectable : 3
+    Temperature
+        GPU Shutdown T.Limit Temp : -8 C
+)")
+                          .at(0)
+                          .facts;
+  EXPECT_EQ(facts.Number("nvml.clock_reasons"), 0x14);
+  EXPECT_EQ(facts.Number("nvml.uncorrected_errors"), 5);
+  EXPECT_EQ(facts.Text("nvml.shutdown_margin_c"), "-8");
 }
 
 TEST(SmiFieldsTest, AnInstancesMemoryAndAModulesPowerAreNotTheGpus) {
@@ -52,6 +83,7 @@ GPU 00000000:00:09.0
   EXPECT_EQ(facts.Get(fact::kUsableMemoryBytes), 100U << 20);
   EXPECT_EQ(facts.Number("nvml.min_power_limit_mw"), 200'000);
   EXPECT_NE(facts.Number("nvml.max_power_limit_mw"), 900'000);
+  EXPECT_EQ(facts.Number("nvml.module_max_power_limit_mw"), 900'000);
 }
 
 }  // namespace
