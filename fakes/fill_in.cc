@@ -5,6 +5,8 @@
 #include "fakes/builder/nvml_details.h"
 #include "fakes/builder/recorded_gpus.h"
 #include "src/abi/cuda.h"
+#include "src/abi/cuda_extras.h"
+#include "src/abi/forms.h"
 #include "src/abi/nvml.h"
 #include "src/abi/registry.h"
 #include "src/base/text.h"
@@ -111,6 +113,32 @@ void AgreeWithNvml(const Card& card, Snapshot& snapshot) {
   AnswerFromFacts(abi::cuda::kLibrary, share, *cuda);
 }
 
+// CUDA gets NVML's word on which GPUs can read each other's memory.
+void AddPeerAccess(Snapshot& snapshot) {
+  const std::span<const Answers> managed =
+      DevicesOf(snapshot.libraries, source::kNvml);
+  const auto driver = snapshot.libraries.find(source::kCuda.name);
+  if (driver == snapshot.libraries.end()) return;
+  // NVML is asked about the first GPUs only.
+  const size_t count =
+      std::min<size_t>(managed.size(), abi::nvml::EachPeer::kArgument.constant);
+  const auto address = [&managed](size_t i) {
+    return abi::TextIn(TextOf(managed[i], abi::nvml::kGetPciInfo.name));
+  };
+  for (Answers& gpu : driver->second.listing.devices) {
+    for (size_t own = 0; own < count; ++own) {
+      if (address(own) != TextOf(gpu, abi::cuda::kGetPciBusId.name)) continue;
+      for (size_t peer = 0; peer < count; ++peer) {
+        if (const auto status =
+                NumberOf(managed[own], Query("nvmlDeviceGetP2PStatus", peer))) {
+          gpu[Query(abi::cuda::kCanAccessPeer.name, address(peer))] =
+              Answer::Number(status == abi::nvml::kPeerAccessWorks ? 1 : 0);
+        }
+      }
+    }
+  }
+}
+
 // Returns the products from which something was added.
 std::vector<std::string> AddFromProducts(Snapshot& snapshot) {
   builder::Plan plan = builder::PlanLike(builder::SurveyOf(snapshot));
@@ -155,6 +183,7 @@ std::string FillIn(Snapshot& snapshot) {
   if (const auto nvml = snapshot.libraries.find(source::kNvml.name);
       nvml != snapshot.libraries.end()) {
     is_idle = builder::AddIdleNvmlState(nvml->second.listing.devices);
+    AddPeerAccess(snapshot);
   }
   if (snapshot.modelled || (products.empty() && !is_idle)) return "";
   return Cat(

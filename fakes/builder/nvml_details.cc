@@ -97,7 +97,19 @@ Facts DetailsOf(const Plan& plan, const Card& card) {
   AssumeNumber(facts, "memory_bus_width", model.bus_width);
   AssumeNumber(facts, "max_pcie_speed_code",
                facts.Number("nvml.max_pcie_generation"));
+  if (facts.Text("nvml.inforom_image").value_or(kNotSupportedValue) !=
+      kNotSupportedValue) {
+    facts.SetText("printed.inforom_check", "valid");
+  }
+  // A card for servers or workstations has a serial number of 13 digits.
+  if (!model.integrated && !Contains(model.product, "GeForce"))
+    AssumeText(facts, "serial", Cat(1'650'000'000'001 + card.number));
   if (sm < 50) return facts;
+  // Such a driver gives any GPU outside a rack this place.
+  if (plan.nvidia_driver >= "580") {
+    AssumeNumber(facts, "chassis_host", 1);
+    AssumeNumber(facts, "chassis_slot chassis_tray chassis_peer_type", 0);
+  }
   AssumeNumber(facts, "supported_clock_reasons", 0x1ff);
   AssumeNumber(facts, "capability_bits", 0);
   AssumeText(facts, "graphics_clock_offset_mhz memory_clock_offset_mhz", "0");
@@ -237,15 +249,14 @@ void AssumeNvlinks(const Answers& gpu, Facts& facts) {
   if (count > 0) AssumeNumber(facts, "nvlink_count", count);
 }
 
-// GPUs with NVLinks reach each other over those. Others do so over PCIe, unless
-// one is a GeForce.
+// GPUs with NVLinks reach each other over those. Two of one product do so over
+// PCIe, unless it is a GeForce.
 void AssumePeer(const Answers& gpu, const Answers& peer, size_t number,
                 Facts& facts) {
-  const auto is_geforce = [](const Answers& one) {
-    return Contains(TextOf(one, nvml::kGetName.name), "GeForce");
-  };
+  const std::string_view name = TextOf(gpu, nvml::kGetName.name);
   const bool is_linked = HasNvlinks(gpu) && HasNvlinks(peer);
-  const bool over_pcie = !is_geforce(gpu) && !is_geforce(peer);
+  const bool over_pcie =
+      name == TextOf(peer, nvml::kGetName.name) && !Contains(name, "GeForce");
   for (const auto& [kind, works] : {std::pair("read", is_linked || over_pcie),
                                     {"write", is_linked || over_pcie},
                                     {"nvlink", is_linked},

@@ -109,13 +109,42 @@ int GetFields(nvml::Device device, unsigned count, nvml::FieldValue* fields) {
   });
 }
 
+// `count` holds the room in `out`, and then the size of the list.
+int ListClocks(const char* name, const std::string& query, nvml::Device device,
+               unsigned* count, unsigned* out) {
+  Runtime& runtime = ActiveRuntime(nvml::kLibrary);
+  if (!runtime.is_ready())
+    return runtime.Refuse(name, nvml::kUninitialized).status();
+  const Reply reply =
+      runtime.Ask(name, IndexOf(reinterpret_cast<abi::Word>(device)), query);
+  if (!reply.ok()) return reply.status();
+  if (count == nullptr) return nvml::kInvalidArgument;
+  const size_t room = out == nullptr ? 0 : *count;
+  *count = reply.answer().data.size() / sizeof *out;
+  return *count > room ? nvml::kInsufficientSize
+                       : reply.Bytes(out, *count * sizeof *out);
+}
+
+int ListMemoryClocks(nvml::Device device, unsigned* count, unsigned* out) {
+  const char* name = nvml::kListMemoryClocks.name;
+  return ListClocks(name, name, device, count, out);
+}
+
+int ListGraphicsClocks(nvml::Device device, unsigned memory, unsigned* count,
+                       unsigned* out) {
+  const char* name = nvml::kListGraphicsClocks.name;
+  return ListClocks(name, Query(name, memory), device, count, out);
+}
+
 }  // namespace
 
 std::vector<Api::Export> NvmlFunctions() {
   return {{nvml::kGetMemory, GetMemory},
           {nvml::kGetMemoryV2, GetMemoryV2},
           {nvml::kGetBar1Memory, GetBar1Memory},
-          {nvml::kGetFields, GetFields}};
+          {nvml::kGetFields, GetFields},
+          {nvml::kListMemoryClocks, ListMemoryClocks},
+          {nvml::kListGraphicsClocks, ListGraphicsClocks}};
 }
 
 }  // namespace gputwin::fake

@@ -12,13 +12,17 @@ namespace {
 
 namespace cuda = abi::cuda;
 
-// Modelled: two cards of one product reach each other, unless that is a GeForce
-// since Turing.
+// Where NVML has not told, it is modelled: two cards of one product reach each
+// other, unless it is a GeForce.
 bool CanReach(int device, int peer) {
   const auto& gpus = ActiveRuntime(cuda::kLibrary).devices();
+  const std::string_view address = TextOf(*gpus[peer], cuda::kGetPciBusId.name);
+  if (const auto can =
+          NumberOf(*gpus[device], Query(cuda::kCanAccessPeer.name, address)))
+    return *can != 0;
   const std::string_view name = TextOf(*gpus[device], cuda::kGetName.name);
   return device != peer && name == TextOf(*gpus[peer], cuda::kGetName.name) &&
-         !Contains(name, "GeForce RTX") && !Contains(name, "GTX 16");
+         !Contains(name, "GeForce");
 }
 
 int CheckBoth(int device, int peer) {
@@ -53,7 +57,7 @@ int ChangeAccess(Word peer) {
 Interface::Functions PeerFunctions() {
   return {{"cuCtxDisablePeerAccess", ChangeAccess},
           {"cuCtxEnablePeerAccess", ChangeAccess},
-          {"cuDeviceCanAccessPeer", CanAccess},
+          {cuda::kCanAccessPeer.name, CanAccess},
           {"cuDeviceGetP2PAttribute", GetAttribute}};
 }
 

@@ -181,6 +181,41 @@ print(cu.cuInit(0), cu.cuDeviceCanAccessPeer(byref(can), 0, 1), can.value)
         }.items():
             self.assertEqual(self.printed(machine, script), ["0", "0", str(can)])
 
+    def test_peer_access_follows_nvml(self):
+        def deny(libraries):
+            gpu = libraries["nvml"]["listing"]["devices"][0]
+            gpu["nvmlDeviceGetP2PStatus:1"] = 5
+
+        script = """
+cu, can = cuda(), c_int()
+cu.cuInit(0)
+for pair in [(0, 1), (1, 0)]: cu.cuDeviceCanAccessPeer(byref(can), *pair), print(can.value)
+"""
+        self.assertEqual(self.printed(self.changed("a100:2", deny), script), ["0", "1"])
+
+    def test_a_capture_keeps_the_supported_clocks(self):
+        pasted, swept = self.tmp / "pasted.txt", self.tmp / "swept.json"
+        clocks = ["Memory : 5001 MHz", "Graphics : 1590 MHz", "Graphics : 300 MHz"]
+        clocks += ["Memory : 405 MHz", "Graphics : 645 MHz"]
+        start = ["==NVSMI LOG==", "Attached GPUs : 1", "GPU 00000000:03:00.0"]
+        lines = [*start, "Product Name : Tesla T4", "Supported Clocks", *clocks]
+        pasted.write_text("\n".join([*lines, ""]))
+        self.output(self.on(pasted, "gputwin", "capture", "-o", swept))
+        shown = self.lines(self.on(swept, "nvidia-smi", "-q", "-d", "SUPPORTED_CLOCKS"))
+        self.assertEqual([" ".join(s.split()) for s in shown if "MHz" in s], clocks)
+
+    def test_nvidia_smi_lists_a_process_with_its_memory(self):
+        script = """
+import os
+cu, context = cuda(), c_void_p()
+cu.cuInit(0), cu.cuCtxCreate_v2(byref(context), 0, 0), cu.cuMemAlloc_v2(byref(context), 5 << 20)
+print(os.getpid(), flush=True)
+os.system("nvidia-smi --query-compute-apps=pid,name,used_memory --format=csv,noheader")
+"""
+        for machine in ["t4", "h100-mig"]:
+            pid, *row = self.printed(machine, script)
+            self.assertEqual(row, [f"{pid},", f"{sys.executable},", "5", "MiB"])
+
     def test_another_process_sees_the_memory_until_its_owner_ends(self):
         hold = (
             PRELUDE

@@ -18,9 +18,11 @@ constexpr std::pair<const char*, const char*> kSpellings[] = {
     {"nvmlDeviceGetAttributes", "nvmlDeviceGetAttributes_v2"},
     {"nvmlDeviceGetCount", nvml::kGetCount.name},
     {"nvmlDeviceGetCpuAffinityWithinScope", "nvmlDeviceGetCpuAffinity"},
+    {"nvmlDeviceGetCurrentClocksThrottleReasons", "nvmlDeviceGetCurrentClocksEventReasons"},
     {"nvmlDeviceGetDriverModel_v2", "nvmlDeviceGetDriverModel"},
     {"nvmlDeviceGetHandleByIndex", nvml::kGetHandle.name},
     {"nvmlDeviceGetPowerState", "nvmlDeviceGetPerformanceState"},
+    {"nvmlDeviceGetSupportedClocksThrottleReasons", "nvmlDeviceGetSupportedClocksEventReasons"},
     {"nvmlInit", nvml::kInit.name},
     {"nvmlSystemGetCudaDriverVersion_v2", nvml::kGetCudaVersion.name},
 };
@@ -45,20 +47,6 @@ int GetShortLinkEnd(nvml::Device device, unsigned link, void* out) {
       Ask("nvmlDeviceGetNvLinkRemotePciInfo_v2", device, link, &pci), out, pci);
 }
 
-// The class is that of a display controller. Modelled: a card with a GeForce's
-// name is a VGA one, and any other a 3D one.
-int GetLongPciInfo(nvml::Device device, nvml::LongPciInfo* out) {
-  if (out == nullptr) return nvml::kInvalidArgument;
-  nvml::PciInfo pci{};
-  const int status = Discover(nvml::kGetPciInfo, device, &pci);
-  const bool is_vga = Contains(AskText(nvml::kGetName.name, device), "GeForce");
-  nvml::LongPciInfo all{
-      out->version,    pci.domain,         pci.bus, pci.device,
-      pci.pciDeviceId, pci.pciSubSystemId, 3,       is_vga ? 0U : 2U};
-  std::ranges::copy(pci.busId, all.busId);
-  return Give(status, out, all);
-}
-
 int GetTemperature(nvml::Device device, nvml::SensorReading* reading) {
   return reading == nullptr ? nvml::kInvalidArgument
                             : Ask("nvmlDeviceGetTemperature", device,
@@ -77,11 +65,21 @@ int GetClock(nvml::Device device, int domain, int which, unsigned* mhz) {
   return nvml::kInvalidArgument;
 }
 
-// A GPU manages its power if it has a limit.
-int GetPowerManagement(nvml::Device device, unsigned* is_on) {
-  unsigned limit = 0;
-  return Give(Ask("nvmlDeviceGetPowerManagementLimit", device, &limit), is_on,
-              1);
+// A card's fans all turn alike.
+int GetFanSpeed(nvml::Device device, unsigned fan, unsigned* percent) {
+  unsigned count = 0;
+  const int status = Ask("nvmlDeviceGetNumFans", device, &count);
+  if (status != abi::kSuccess) return status;
+  return fan >= count && count > 0
+             ? nvml::kInvalidArgument
+             : Ask("nvmlDeviceGetFanSpeed", device, percent);
+}
+
+// An InfoROM is taken to be whole if it tells its version.
+int ValidateInforom(nvml::Device device) {
+  char version[nvml::kLongestText];
+  return Ask("nvmlDeviceGetInforomImageVersion", device, +version,
+             sizeof version);
 }
 
 // CUDA's major version, and then the driver's whole one.
@@ -94,7 +92,13 @@ int GetLibraryVersion(char* out, unsigned room) {
   return GiveText(status, out, room, Cat(cuda / 1000, ".", +driver));
 }
 
-// A machine has no S-class unit and no GPU that the driver is told to skip.
+// No process of the run encodes video or captures a screen.
+int GetNoSessions(nvml::Device device, unsigned* count) {
+  return Give(CheckHandle(device), count, 0);
+}
+
+// A machine has no S-class unit, no card that leads to one, and no GPU that the
+// driver is told to skip.
 int CountNone(unsigned* count) { return Give(Started(), count, 0); }
 
 int GetEventTypes(nvml::Device device, uint64_t* types) {
@@ -116,18 +120,21 @@ int WaitForEvent(Word, void*, unsigned milliseconds) {
 Interface::Functions OtherFunctions() {
   Interface::Functions functions = {
       {"nvmlDeviceGetClock", GetClock},
+      {"nvmlDeviceGetEncoderSessions", GetNoSessions},
+      {"nvmlDeviceGetFBCSessions", GetNoSessions},
+      {"nvmlDeviceGetFanSpeed_v2", GetFanSpeed},
       {"nvmlDeviceGetNvLinkRemotePciInfo", GetShortLinkEnd},
       {"nvmlDeviceGetPciInfo", GetShortPciInfo},
       {"nvmlDeviceGetPciInfo_v2", GetShortPciInfo},
-      {"nvmlDeviceGetPciInfoExt", GetLongPciInfo},
-      {"nvmlDeviceGetPowerManagementMode", GetPowerManagement},
       {"nvmlDeviceGetSupportedEventTypes", GetEventTypes},
       {"nvmlDeviceGetTemperatureV", GetTemperature},
       {"nvmlDeviceRegisterEvents", CheckHandle},
+      {"nvmlDeviceValidateInforom", ValidateInforom},
       {"nvmlEventSetWait", WaitForEvent},
       {"nvmlEventSetWait_v2", WaitForEvent},
       {"nvmlGetExcludedDeviceCount", CountNone},
-      {"nvmlSystemGetNVMLVersion", GetLibraryVersion},
+      {nvml::kSystemGetNvmlVersion.name, GetLibraryVersion},
+      {"nvmlSystemGetHicVersion", CountNone},
       {"nvmlUnitGetCount", CountNone},
   };
   for (const auto& [name, row] : kSpellings)

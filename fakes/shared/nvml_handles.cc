@@ -97,16 +97,6 @@ int GetNearProcessor(unsigned processor, unsigned* count, nvml::Device* out) {
   });
 }
 
-// The GPUs of one board share its serial number.
-int AreOnSameBoard(nvml::Device a, nvml::Device b, int* same) {
-  const int status = CheckHandle(a);
-  const std::string serial = AskText("nvmlDeviceGetSerial", a);
-  const bool shared =
-      !serial.empty() && serial == AskText("nvmlDeviceGetSerial", b);
-  return Give(status == abi::kSuccess ? CheckHandle(b) : status, same,
-              a == b || shared ? 1 : 0);
-}
-
 }  // namespace
 
 bool IsInstance(nvml::Device device) {
@@ -153,11 +143,6 @@ int ListGpus(Devices& gpus) {
 
 Interface::Functions HandleFunctions() {
   return {
-      // Each GPU instance has one compute instance.
-      {"nvmlDeviceGetComputeInstanceId",
-       +[](nvml::Device device, unsigned* id) {
-         return Give(CheckInstance(device), id, 0);
-       }},
       {"nvmlDeviceGetDeviceHandleFromMigDeviceHandle",
        +[](nvml::Device device, nvml::Device* gpu) {
          return Give(CheckInstance(device), gpu, GpuOf(device));
@@ -174,7 +159,6 @@ Interface::Functions HandleFunctions() {
          return Give(CheckHandle(device), is_instance,
                      IsInstance(device) ? 1 : 0);
        }},
-      {"nvmlDeviceOnSameBoard", AreOnSameBoard},
       {"nvmlSystemGetTopologyGpuSet", GetNearProcessor},
   };
 }

@@ -46,10 +46,11 @@ int GetMemory(nvml::Device device, Figures* figures) {
   int status = nvml::kInvalidArgument;
   if (!IsInstance(device)) {
     status = Discover(kRow, device, figures);
-  } else if (nvml::InstanceSize size{}; figures != nullptr) {
-    status = Ask("nvmlDeviceGetAttributes_v2", device, &size);
-    figures->total = figures->free = size.memorySizeMB << 20;
-    figures->used = 0;
+  } else if (nvml::Memory own{}; figures != nullptr) {
+    status = Discover(nvml::kGetMemory, device, &own);
+    figures->total = own.total;
+    figures->free = own.free;
+    figures->used = own.used;
     if constexpr (requires { figures->reserved; }) figures->reserved = 0;
   }
   if (status != abi::kSuccess || figures == nullptr) return status;

@@ -22,15 +22,10 @@ READING = re.compile(
     re.IGNORECASE,
 )
 CLOCK_LISTS = "lists of clocks in XML"
-# No documented function of NVML gives these, or no row of src/abi/nvml.h does.
-NOT_SIMULATED = re.compile(
-    r"gpu.part.number|host.?max|max_host_link_gen|sparse.operation|dram.?encryption"
-    r"|checksum_validation|power_smoothing$|supported_clocks",
-    re.IGNORECASE,
-)
 # The publishers have changed these.
 EDITED = {
     ("a100-mig-535", "/attached_gpus"),
+    ("rtx3090-525", "/gpu/gpu_part_number"),
     ("rtx3090-525", "/gpu/inforom_version/img_version"),
     ("rtx3090-525", "/gpu/pci/pci_device_id"),
     ("rtx3090-525", "/gpu/pci/pci_sub_system_id"),
@@ -193,14 +188,13 @@ class Tally:
         fixed = [row for row in self.total if not row.startswith("readings")]
         groups = {row: [row] for row in sorted(self.total)} | {
             "all that do not change": fixed,
-            "the same, but for the lists of clocks": set(fixed) - {CLOCK_LISTS},
         }
         print(f"\n{title}")
         for name, rows in groups.items():
             equal, total = (
                 sum(count[row] for row in rows) for count in (self.equal, self.total)
             )
-            print(f"| {name} | {equal:,} of {total:,} | {equal / total:.1%} |")
+            print(f"| {name} | {equal:,} of {total:,} | {equal / total:.2%} |")
         examples = {miss[:2]: miss[2:] for miss in self.misses}
         for (row, path), count in sorted(
             Counter(miss[:2] for miss in self.misses).items()
@@ -211,9 +205,7 @@ class Tally:
         return [
             miss
             for miss in self.misses
-            if not miss[0].startswith("readings")
-            and not NOT_SIMULATED.search(miss[1])
-            and (miss[2], miss[1]) not in EDITED
+            if not miss[0].startswith("readings") and (miss[2], miss[1]) not in EDITED
         ]
 
 
@@ -248,11 +240,7 @@ class RecordingsTest(simulated.TestCase):
                     self.compare(tally, report, *view)
         tally.show("From -q alone:")
         self.assertGreater(tally.total["table"], 400)
-        # Outside a rack, -q has "N/A" where the CSV has the platform's zeros.
-        misses = [
-            miss for miss in tally.unexplained() if not miss[1].startswith("platform.")
-        ]
-        self.assertEqual(misses, [])
+        self.assertEqual(tally.unexplained(), [])
 
     def test_the_xml_alone_gives_the_table_and_the_csv(self):
         """No machine has XML beside another view, so the XML itself is the answer."""
@@ -305,10 +293,7 @@ class RecordingsTest(simulated.TestCase):
                 if view[0] in ("table", "CSV"):
                     self.compare(tally, report, *view)
         tally.show("From the stand-in's XML alone:")
-        misses = [
-            miss for miss in tally.unexplained() if not miss[1].startswith("platform.")
-        ]
-        self.assertEqual(misses, [])
+        self.assertEqual(tally.unexplained(), [])
 
     def test_each_table_has_its_recorded_frame(self):
         for table in sorted((harness.corpus() / "recordings").glob("*/nvidia-smi.txt")):
@@ -333,7 +318,7 @@ class RecordingsTest(simulated.TestCase):
     def test_each_xml_report_has_its_recorded_elements_in_order(self):
         def paths(text):
             fields = xml_fields(ElementTree.fromstring(text))
-            return [path for path, _ in fields if "supported_clocks" not in path]
+            return [path for path, _ in fields]
 
         for report in sorted((harness.corpus() / "recordings").glob("*/*q-x.xml")):
             with self.subTest(report.parent.name):

@@ -6,6 +6,7 @@
 
 #include "src/abi/forms.h"
 #include "src/abi/nvml_extras.h"
+#include "src/abi/nvml_printed.h"
 #include "src/base/printable.h"
 #include "src/base/text.h"
 #include "src/base/uuid.h"
@@ -149,6 +150,14 @@ const SmiDevice::Result& SmiDevice::Get(std::string_view fact,
   if (!fact.empty() && !results_.contains(fact)) {
     if (fact.starts_with("smi.") || fact == fact::kUsedMemoryBytes.name) {
       AskByHand(fact);
+    } else if (const auto* printed =
+                   std::ranges::find(abi::kPrinted, fact, &abi::Printed::fact);
+               printed != std::end(abi::kPrinted)) {
+      char text[abi::kTextSize] = {};
+      const int status =
+          driver_->Call(abi::kGetPrinted, handle_, printed->object, text,
+                        unsigned{sizeof text - 1});
+      Keep(fact, status, std::string(text));
     } else {
       AskByRows(fact, peer);
     }

@@ -3,7 +3,7 @@
 #include <ctime>
 
 #include "absl/strings/str_format.h"
-#include "src/abi/nvml_smi_extras.h"
+#include "src/abi/nvml_extras.h"
 #include "src/abi/question.h"
 #include "src/base/printable.h"
 #include "src/base/text.h"

@@ -3,7 +3,7 @@
 #include "fakes/tools/test_nvml.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "src/abi/nvml_smi_extras.h"
+#include "src/abi/nvml_extras.h"
 
 namespace gputwin {
 namespace {

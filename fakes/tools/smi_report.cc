@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "absl/strings/str_replace.h"
-#include "src/abi/nvml_smi_extras.h"
 #include "src/base/text.h"
 
 namespace gputwin {

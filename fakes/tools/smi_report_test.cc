@@ -3,7 +3,6 @@
 #include "fakes/tools/test_nvml.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "src/abi/nvml_smi_extras.h"
 
 namespace gputwin {
 namespace {

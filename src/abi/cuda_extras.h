@@ -3,6 +3,8 @@
 #ifndef GPUTWIN_SRC_ABI_CUDA_EXTRAS_H_
 #define GPUTWIN_SRC_ABI_CUDA_EXTRAS_H_
 
+#include "src/abi/abi.h"
+
 namespace gputwin::abi::cuda {
 
 // clang-format off
@@ -31,6 +33,9 @@ inline constexpr int kPointerIsManaged = 8;     // CU_POINTER_ATTRIBUTE_IS_MANAG
 inline constexpr int kPointerDevice = 9;        // CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL
 inline constexpr int kPointerStart = 11;        // CU_POINTER_ATTRIBUTE_RANGE_START_ADDR
 inline constexpr int kPointerSize = 12;         // CU_POINTER_ATTRIBUTE_RANGE_SIZE
+
+// Its answer's key ends with the peer's PCI address.
+inline constexpr Entry<int(int*, int, int)> kCanAccessPeer{"cuDeviceCanAccessPeer"};
 // clang-format on
 
 struct Location {  // CUmemLocation

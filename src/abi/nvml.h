@@ -594,13 +594,16 @@ inline constexpr Query<Gpu, Flags<1>, FieldOut<FieldValue>> kGetFields({
     .name = "nvmlDeviceGetFieldValues", .privacy = Privacy::kNone, .attributes = kFieldAttributes});
 inline constexpr Query<Gpu, EachInstance, Out<Device>> kGetInstance({
     .name = "nvmlDeviceGetMigDeviceHandleByIndex", .privacy = Privacy::kNone, .use = Row::Use::kInstance});
+// Each answer is the bytes of a list. The second is asked for each clock in the first.
+inline constexpr Entry<int(Device, unsigned*, unsigned*)> kListMemoryClocks{"nvmlDeviceGetSupportedMemoryClocks"};
+inline constexpr Entry<int(Device, unsigned, unsigned*, unsigned*)> kListGraphicsClocks{"nvmlDeviceGetSupportedGraphicsClocks"};
 inline constexpr Entry<const char*(int)> kErrorString{"nvmlErrorString"};
 
 // A row that no other code names stands only here.
 inline constexpr Row kRows[] = {
     kInitWithFlags, kInit, kGetCount, kGetHandle, kGetDriverVersion, kGetCudaVersion,
     kGetCapability, kGetMigMode, kGetName, kGetUuid, kGetPciInfo, kGetMemory, kGetMemoryV2, kGetBar1Memory, kGetFields, kGetInstance,
-    RowOf(kErrorString, Row::Use::kStatusText),
+    RowOf(kErrorString, Row::Use::kStatusText), RowOf(kListMemoryClocks), RowOf(kListGraphicsClocks),
     kShutdown,
     Query<Gpu, TextOut, TextSize<unsigned>>({.name = "nvmlDeviceGetSerial", .privacy = Privacy::kSerial, .fact = "nvml.serial"}),
 

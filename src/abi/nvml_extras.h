@@ -21,18 +21,6 @@ struct ProcessInfoV1 {  // nvmlProcessInfo_v1_t
   uint64_t usedGpuMemory;
 };
 
-struct LongPciInfo {  // nvmlPciInfoExt_t
-  unsigned version;
-  unsigned domain;
-  unsigned bus;
-  unsigned device;
-  unsigned pciDeviceId;
-  unsigned pciSubSystemId;
-  unsigned baseClass;
-  unsigned subClass;
-  char busId[32];
-};
-
 struct SensorReading {  // nvmlTemperature_t
   unsigned version;
   unsigned sensorType;
@@ -106,6 +94,7 @@ inline constexpr size_t kLongestText = 96;         // NVML_DEVICE_UUID_V2_BUFFER
 
 inline constexpr Entry<int(Device, unsigned*, ProcessInfo*)> kGetComputeProcesses{"nvmlDeviceGetComputeRunningProcesses_v3"};
 inline constexpr Entry<int(unsigned, char*, unsigned)> kGetProcessName{"nvmlSystemGetProcessName"};
+inline constexpr Entry<int(char*, unsigned)> kSystemGetNvmlVersion{"nvmlSystemGetNVMLVersion"};
 // clang-format on
 
 }  // namespace gputwin::abi::nvml

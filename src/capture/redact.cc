@@ -101,14 +101,16 @@ class IdReplacer {
   // Equal values get the same number, in the order in which they are met.
   void Serial(Answer& answer) {
     if (answer.kind == Answer::Kind::kNone || !is_frozen_) return;
+    if (answer.kind == Answer::Kind::kBytes) {
+      std::ranges::fill(answer.data, '\0');
+      return;
+    }
     const size_t number = serials_
                               .try_emplace(Cat(answer.number, " ", answer.data),
                                            serials_.size() + 1)
                               .first->second;
     if (answer.kind == Answer::Kind::kNumber) answer.number = number;
     if (answer.kind == Answer::Kind::kText) answer.data = Cat("serial", number);
-    if (answer.kind == Answer::Kind::kBytes)
-      std::ranges::fill(answer.data, '\0');
   }
 
   Identifiers ids_;

@@ -16,6 +16,12 @@ namespace gputwin {
 // A result as a capture keeps it.
 Answer AnswerOf(const abi::Question& question, std::string_view result);
 
+// A list of NVML's supported clocks as a capture keeps it.
+inline Answer AnswerOfClocks(std::span<const unsigned> mhz) {
+  return Answer::Bytes(
+      std::string(reinterpret_cast<const char*>(mhz.data()), mhz.size_bytes()));
+}
+
 // Null if there is none.
 const Answer* FindAnswer(const Answers& answers, std::string_view query);
 

@@ -52,7 +52,7 @@ sed "s/@VERSION@/$version/" tools/release/cmake/gputwinConfigVersion.cmake.in \
 
 mkdir -p "$prefix/libexec/gputwin"
 for name in $("$executable" --help | sed -n '/^Started under/,/^$/s/^  //p'); do
-  # That one is a small part of the original, meant for `gputwin run`.
+  # That one cannot change a GPU, and is meant only for `gputwin run`.
   [[ $name != nvidia-smi ]] || continue
   ln -sfn ../../bin/gputwin "$prefix/libexec/gputwin/$name"
 done

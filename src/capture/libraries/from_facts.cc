@@ -2,6 +2,7 @@
 
 #include "src/abi/forms.h"
 #include "src/abi/nvml.h"
+#include "src/abi/nvml_printed.h"
 #include "src/abi/parts.h"
 #include "src/base/text.h"
 #include "src/snapshot/answers.h"
@@ -50,6 +51,32 @@ void AddInstances(const abi::VendorLibrary& library, const Facts& gpu,
   }
 }
 
+// Adds those of NVML's answers that no row describes.
+void AddWithoutRows(const abi::VendorLibrary& library, const Facts& gpu,
+                    Answers& answers) {
+  if (library.id != source::kNvml) return;
+  for (const auto& [name, object] : abi::kPrinted) {
+    const std::string key = Query(abi::kGetPrinted.name, object);
+    if (const std::optional<std::string> text = gpu.Text(name)) {
+      answers[key] = text == kNotSupportedValue
+                         ? Answer::Status(abi::nvml::kNotSupported)
+                         : Answer::Text(*text);
+    }
+  }
+  const std::string lists = gpu.Get(kSupportedClocks).value_or("");
+  std::vector<unsigned> memory;
+  for (std::string_view list : Split(lists, ";")) {
+    memory.push_back(DigitsValue(TakeField(list, ' ')).value_or(0));
+    std::vector<unsigned> graphics;
+    for (const std::string_view mhz : Split(list, " "))
+      graphics.push_back(DigitsValue(mhz).value_or(0));
+    answers[Query(abi::nvml::kListGraphicsClocks.name, memory.back())] =
+        AnswerOfClocks(graphics);
+  }
+  if (!memory.empty())
+    answers[abi::nvml::kListMemoryClocks.name] = AnswerOfClocks(memory);
+}
+
 }  // namespace
 
 void ListFromFacts(const abi::VendorLibrary& library, const Facts& system,
@@ -64,6 +91,7 @@ void ListFromFacts(const abi::VendorLibrary& library, const Facts& system,
   for (const Facts& gpu : gpus) {
     AddAnswers(library, questions, gpu, listing.devices.emplace_back());
     AddInstances(library, gpu, listing.devices.back());
+    AddWithoutRows(library, gpu, listing.devices.back());
   }
 }
 
@@ -72,6 +100,7 @@ void AnswerFromFacts(const abi::VendorLibrary& library, const Facts& gpu,
   AddAnswers(library, abi::QuestionsOf(library, abi::Scope::kDevice), gpu,
              answers);
   AddInstances(library, gpu, answers);
+  AddWithoutRows(library, gpu, answers);
 }
 
 void AddInstance(Facts& gpu, size_t number, const Facts& instance) {

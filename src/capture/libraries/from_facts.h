@@ -17,6 +17,10 @@ namespace gputwin {
 // As the value of any fact, this stands for a query that the GPU refuses.
 inline constexpr char kNotSupportedValue[] = "N/A";
 
+// NVML's supported clocks in MHz: each memory clock, followed by its graphics
+// clocks, as in ";1593 1410 1395;405 645".
+inline constexpr Key<std::string> kSupportedClocks{"nvml.supported_clocks"};
+
 // Adds the answers of a library that has started and lists these GPUs: one for
 // each query whose fact is known.
 void ListFromFacts(const abi::VendorLibrary& library, const Facts& system,

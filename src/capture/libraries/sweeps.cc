@@ -13,7 +13,10 @@ void SweepByRows(CallRecorder& recorder) {
   SweepDevices(recorder, handles);
   SweepLibraryRows(recorder, /*started=*/true);
   for (int i = 0; i < std::ssize(handles); ++i) {
-    if (handles[i]) recorder.RecordInstances(i, *handles[i]);
+    if (!handles[i]) continue;
+    recorder.RecordInstances(i, *handles[i]);
+    if (recorder.library().id == source::kNvml)
+      SweepClockLists(recorder, i, *handles[i]);
   }
 }
 

@@ -31,6 +31,8 @@ void SweepLibrary(CallRecorder& recorder);
 void SweepHip(CallRecorder& recorder);
 void SweepHsa(CallRecorder& recorder);
 void SweepLevelZero(CallRecorder& recorder);
+// Records the clocks that one of NVML's GPUs supports.
+void SweepClockLists(CallRecorder& recorder, int device, abi::Word handle);
 
 }  // namespace gputwin
 

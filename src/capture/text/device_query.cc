@@ -40,7 +40,20 @@ constexpr Line kLines[] = {
     {"Device supports Unified Addressing", "cuda.unified_addressing"},
     {"Device supports Managed Memory", "cuda.managed_memory"},
     {"Device supports Compute Preemption", "cuda.preemption"},
-    {"Supports Cooperative Kernel Launch", "cuda.cooperative_launch"}};
+    {"Supports Cooperative Kernel Launch", "cuda.cooperative_launch"},
+    {"Supports MultiDevice Co-op Kernel Launch", "cuda.cooperative_multi_device_launch"}};
+
+// Lines without a colon, whose numbers each have a name of their own.
+constexpr struct {
+  std::string_view start;
+  std::initializer_list<abi::cuda::NumberKey> keys;
+} kTextureLines[] = {
+    {"Maximum Texture Dimension Size",
+     {"cuda.max_texture1d_width", "cuda.max_texture2d_width", "cuda.max_texture2d_height",
+      "cuda.max_texture3d_width", "cuda.max_texture3d_height", "cuda.max_texture3d_depth"}},
+    {"Maximum Layered 1D Texture Size", {"cuda.max_texture1d_layered_width", "cuda.max_texture1d_layered_layers"}},
+    {"Maximum Layered 2D Texture Size",
+     {"cuda.max_texture2d_layered_width", "cuda.max_texture2d_layered_height", "cuda.max_texture2d_layered_layers"}}};
 // clang-format on
 
 std::vector<uint64_t> NumbersIn(std::string_view text) {
@@ -84,6 +97,15 @@ void ReadLine(std::string_view label, std::string_view value, NvidiaGpu& gpu) {
   }
 }
 
+void ReadTextures(std::string_view line, Facts& facts) {
+  for (const auto& [start, keys] : kTextureLines) {
+    if (!line.starts_with(start)) continue;
+    const std::vector<uint64_t> numbers = NumbersIn(line);
+    for (size_t i = 0; i < keys.size() && numbers.size() == keys.size(); ++i)
+      facts.Set<uint64_t>(std::data(keys)[i], numbers[i]);
+  }
+}
+
 }  // namespace
 
 void ReadDeviceQuery(Lines lines, Snapshot& snapshot) {
@@ -114,10 +136,11 @@ void ReadDeviceQuery(Lines lines, Snapshot& snapshot) {
       is_open = false;
     } else if (is_open && EndOfFirst(lines) != LineEnd::kOpen) {
       const Labelled whole(line);
-      // This line alone may have no colon.
+      // This line may have no colon.
       if (line.starts_with("CUDA Driver Version"))
         version = FirstVersionIn(line);
       ReadLine(whole.label, whole.value, gpus.back());
+      ReadTextures(line, gpus.back().cuda_facts);
     }
   }
   // Other programs print such a heading too.

@@ -98,8 +98,11 @@ void SetField(std::string_view field, std::string_view value, NvidiaGpu& gpu) {
 void SetDetail(const SmiField* field, std::string_view value, Facts& facts) {
   if (field == nullptr || !field->is_kept()) return;
   std::optional<Fact::Value> read = field->format.Read(value);
-  if (!read) return;
   const std::string_view name = field->fact.name;
+  // Such a field keeps the text of an error too.
+  if (!read && name.starts_with("printed.") && !Known(value).empty())
+    read = std::string(value);
+  if (!read) return;
   // Several fields may each give some bits of one fact.
   const uint64_t* bits = std::get_if<uint64_t>(&*read);
   if (const auto others = facts.Number(name);
@@ -114,7 +117,28 @@ void SetDetail(const SmiField* field, std::string_view value, Facts& facts) {
 void SetDetails(std::span<const SmiField> fields, std::string_view value,
                 Facts& facts) {
   if (fields.size() > 1 && value != kNotSupportedValue) return;
-  for (const SmiField& field : fields) SetDetail(&field, value, facts);
+  for (const SmiField& field : fields) {
+    // `-q` hides these, so its "N/A" tells nothing.
+    const bool may_be_hidden = field.when == SmiField::When::kInRack ||
+                               field.when == SmiField::When::kOnSwitch;
+    if (!may_be_hidden || value != kNotSupportedValue)
+      SetDetail(&field, value, facts);
+  }
+}
+
+void AddSupportedClock(std::string_view label, std::string_view value,
+                       Facts& facts) {
+  const bool is_memory = label == "Memory" || label == "value";
+  const bool is_graphics =
+      label == "Graphics" || label == "supported_graphics_clock";
+  if (!TakeSuffix(value, " MHz") || !IsDigits(value)) return;
+  if (is_memory && facts.Find(kSupportedClocks.name) == nullptr)
+    facts.Set(kSupportedClocks, "");
+  const auto lists = facts.all().find(kSupportedClocks.name);
+  if (lists != facts.all().end() && (is_memory || is_graphics)) {
+    Append(std::get<std::string>(lists->second.value), is_memory ? ";" : " ",
+           value);
+  }
 }
 
 void SetNvlink(uint64_t link, std::string_view speed, NvidiaGpu& gpu) {

@@ -42,6 +42,9 @@ void SetDetail(const SmiField* field, std::string_view value, Facts& facts);
 // The same for what SmiLabels finds.
 void SetDetails(std::span<const SmiField> fields, std::string_view value,
                 Facts& facts);
+// Takes a line of the section "Supported Clocks".
+void AddSupportedClock(std::string_view label, std::string_view value,
+                       Facts& facts);
 // Stores a line of `nvidia-smi nvlink -s`, whose value is "25 GB/s".
 void SetNvlink(uint64_t link, std::string_view speed, NvidiaGpu& gpu);
 // Stores "MIG 3g.40gb     Device  0: (UUID: MIG-...)"

@@ -424,6 +424,8 @@ class Reader {
   void ReadQueryField(std::string_view label, std::string_view value) {
     if (label == "Accounting Mode" || label == "accounting_mode")
       instances_ = 0;
+    if (section_ == "Supported Clocks" || section_ == "supported_mem_clock")
+      AddSupportedClock(label, value, view_.gpus.back().nvml_facts);
     if (end_ != LineEnd::kOpen && instances_ > 0) {
       Facts own;
       SetDetails(instance_labels_.ReadLabel(label), value, own);

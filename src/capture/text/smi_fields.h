@@ -44,8 +44,8 @@ struct SmiField {
   std::string_view element;
   // Its names in --query-gpu, between bars. The first heads its column.
   std::string_view names = "";
-  // The stand-in works out a fact that starts with "smi.". There is none if no
-  // documented function of NVML gives the field.
+  // The stand-in works out a fact that starts with "smi.". For "printed.", see
+  // src/abi/nvml_printed.h. A field without a fact is always "N/A".
   abi::FactName fact = {};
   SmiFormat format = {};
   When when = When::kAlways;

@@ -3,13 +3,14 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "src/abi/nvml.h"
+#include "src/abi/nvml_printed.h"
 #include "src/abi/question.h"
 #include "src/capture/text/test_gpus.h"
 
 namespace gputwin {
 namespace {
 
-TEST(SmiFieldsTest, EveryKeptFactIsThatOfARow) {
+TEST(SmiFieldsTest, EveryKeptFactHasAWayThroughNvml) {
   for (const auto& [fields, scope] :
        {std::pair(SmiGpuFields(), abi::Scope::kDevice),
         {SmiInstanceFields(), abi::Scope::kInstance}}) {
@@ -19,6 +20,8 @@ TEST(SmiFieldsTest, EveryKeptFactIsThatOfARow) {
       for (const abi::Member& member : question.members())
         facts.push_back(member.fact.name);
     }
+    for (const abi::Printed& printed : abi::kPrinted)
+      facts.push_back(printed.fact);
     for (const SmiField& field : fields) {
       if (!field.is_kept()) continue;
       EXPECT_GT(std::ranges::count(facts, field.fact.name), 0)

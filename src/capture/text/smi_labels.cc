@@ -41,8 +41,15 @@ void SmiLabels::ReadHeading(std::string_view heading) {
 }
 
 std::span<const SmiField> SmiLabels::ReadLabel(std::string_view label) {
-  const size_t row = FindNearby(label);
+  size_t row = FindNearby(label);
   if (row == kUnknown) return {};
+  // "GPU Part Number" was the board's, until that got a line of its own above.
+  if (row == last_ && row + 1 < rows_.size() &&
+      (rows_[row + 1].label.ends_with(label) ||
+       rows_[row + 1].element.ends_with(label))) {
+    ++row;
+  }
+  last_ = row;
   section_ = parents_[row];
   return rows_.subspan(row, 1 + RowsInFirst(rows_.subspan(row)).size());
 }

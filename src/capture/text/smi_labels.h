@@ -21,7 +21,7 @@ class SmiLabels {
   explicit SmiLabels(std::span<const SmiField> rows);
 
   // For the first line of another GPU or instance.
-  void Restart() { section_ = kTop; }
+  void Restart() { section_ = last_ = kTop; }
   // For a line without a value.
   void ReadHeading(std::string_view heading);
   // For a line with a value. Gives its field, or all the rows of a section that
@@ -40,6 +40,7 @@ class SmiLabels {
   // Each row by its section and any of its spellings.
   std::map<std::pair<size_t, std::string_view>, size_t> index_;
   size_t section_ = kTop;
+  size_t last_ = kTop;  // The row of the last line with a value.
 };
 
 }  // namespace gputwin
