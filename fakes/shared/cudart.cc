@@ -59,8 +59,7 @@ int DriverVersion(int* version) {
 // Asking makes no context.
 int GetDevice(int* device) {
   Word context = 0;
-  int status = StartDriver();
-  if (status == abi::kSuccess) status = CallDriver("cuCtxGetCurrent", &context);
+  const int status = StartAndCall("cuCtxGetCurrent", &context);
   return Give(status, device, context == 0 ? 0 : DeviceOf(context));
 }
 
@@ -83,9 +82,7 @@ int WithPeer(int device) {
 int GetProperties(char* properties, int device) {
   if (properties == nullptr) return cudart::kInvalidValue;
   int same = 0;
-  int status = StartDriver();
-  if (status == abi::kSuccess)
-    status = CallDriver(cuda::kDeviceGet.name, &same, device);
+  int status = StartAndCall(cuda::kDeviceGet.name, &same, device);
   if (status != abi::kSuccess) return status;
   std::memset(properties, 0, cudart::kPropertiesSize.in(kSonameVersion));
   // The name, the size and the target are what callers come for.
@@ -157,10 +154,8 @@ int CreateStream(Word stream) {
 // The runtime has no list of its own: it hands out the driver's functions.
 int GetEntryPointOf(const char* name, void** function, int version,
                     uint64_t flags, int* outcome) {
-  const int status = StartDriver();
-  return status == abi::kSuccess ? CallDriver("cuGetProcAddress_v2", name,
-                                              function, version, flags, outcome)
-                                 : status;
+  return StartAndCall("cuGetProcAddress_v2", name, function, version, flags,
+                      outcome);
 }
 int GetEntryPoint(const char* name, void** function, uint64_t flags,
                   int* outcome) {

@@ -48,17 +48,14 @@ int StartDriver() {
 
 int SetDevice(int device) {
   Word context = 0;
-  int status = StartDriver();
-  if (status == abi::kSuccess)
-    status = CallDriver("cuDevicePrimaryCtxRetain", &context, device);
+  const int status = StartAndCall("cuDevicePrimaryCtxRetain", &context, device);
   return status == abi::kSuccess ? CallDriver("cuCtxSetCurrent", context)
                                  : status;
 }
 
 int EnterContext() {
   Word context = 0;
-  int status = StartDriver();
-  if (status == abi::kSuccess) status = CallDriver("cuCtxGetCurrent", &context);
+  const int status = StartAndCall("cuCtxGetCurrent", &context);
   return status == abi::kSuccess && context == 0 ? SetDevice(0) : status;
 }
 

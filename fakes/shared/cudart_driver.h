@@ -26,6 +26,13 @@ int CallDriver(std::string_view name, Arguments... arguments) {
       arguments...);
 }
 
+// The same, but it starts the driver first.
+template <typename... Arguments>
+int StartAndCall(std::string_view name, Arguments... arguments) {
+  const int status = StartDriver();
+  return status == abi::kSuccess ? CallDriver(name, arguments...) : status;
+}
+
 // A name as a template's argument.
 template <size_t kSize>
 struct DriverFunction {

@@ -56,6 +56,10 @@ uint64_t Account::Used() const {
 }
 
 bool Account::Take(uint64_t bytes, uint64_t limit) {
+  if (bytes == 0) {  // It fits, whatever the others hold.
+    Publish();
+    return true;
+  }
   // Of two processes that ask for the last bytes, only one gets them.
   const int turn = open(folder_.c_str(), O_RDONLY | O_CLOEXEC);
   flock(turn, LOCK_EX);

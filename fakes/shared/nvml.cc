@@ -82,6 +82,14 @@ int ValidateInforom(nvml::Device device) {
              sizeof version);
 }
 
+int GiveText(int status, char* out, unsigned room, std::string_view text) {
+  if (status != abi::kSuccess) return status;
+  if (out == nullptr) return nvml::kInvalidArgument;
+  if (text.size() >= room) return nvml::kInsufficientSize;
+  out[text.copy(out, room)] = '\0';
+  return status;
+}
+
 // CUDA's major version, and then the driver's whole one.
 int GetLibraryVersion(char* out, unsigned room) {
   char driver[nvml::kLongestText] = "";
@@ -90,11 +98,6 @@ int GetLibraryVersion(char* out, unsigned room) {
   if (status == abi::kSuccess)
     status = Discover(nvml::kGetDriverVersion, driver, unsigned{sizeof driver});
   return GiveText(status, out, room, Cat(cuda / 1000, ".", +driver));
-}
-
-// No process of the run encodes video or captures a screen.
-int GetNoSessions(nvml::Device device, unsigned* count) {
-  return Give(CheckHandle(device), count, 0);
 }
 
 // A machine has no S-class unit, no card that leads to one, and no GPU that the
@@ -120,8 +123,6 @@ int WaitForEvent(Word, void*, unsigned milliseconds) {
 Interface::Functions OtherFunctions() {
   Interface::Functions functions = {
       {"nvmlDeviceGetClock", GetClock},
-      {"nvmlDeviceGetEncoderSessions", GetNoSessions},
-      {"nvmlDeviceGetFBCSessions", GetNoSessions},
       {"nvmlDeviceGetFanSpeed_v2", GetFanSpeed},
       {"nvmlDeviceGetNvLinkRemotePciInfo", GetShortLinkEnd},
       {"nvmlDeviceGetPciInfo", GetShortPciInfo},
@@ -151,14 +152,6 @@ std::string AskText(const char* row, nvml::Device device) {
   char text[nvml::kLongestText] = "";
   Ask(row, device, +text, sizeof text);
   return text;
-}
-
-int GiveText(int status, char* out, unsigned room, std::string_view text) {
-  if (status != abi::kSuccess) return status;
-  if (out == nullptr) return nvml::kInvalidArgument;
-  if (text.size() >= room) return nvml::kInsufficientSize;
-  out[text.copy(out, room)] = '\0';
-  return status;
 }
 
 const Interface& ThisLibrary() {

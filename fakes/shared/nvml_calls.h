@@ -5,7 +5,6 @@
 #define GPUTWIN_FAKES_SHARED_NVML_CALLS_H_
 
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "fakes/shared/library.h"
@@ -32,8 +31,6 @@ bool IsInstance(nvml::Device device);
 // The GPU itself, or the one that has this instance.
 nvml::Device GpuOf(nvml::Device device);
 std::vector<nvml::Device> InstancesOf(nvml::Device gpu);
-
-int GiveText(int status, char* out, unsigned room, std::string_view text);
 
 // `count` holds the room in `out`, and then the size of the list.
 template <typename T>

@@ -81,7 +81,8 @@ int GetProcesses(nvml::Device device, unsigned* count, Info* out) {
   return GiveList(status, count, out, processes);
 }
 
-// Nothing draws on a simulated GPU or shares it through MPS.
+// Nothing draws, encodes video or captures a screen on a simulated GPU, or
+// shares it through MPS.
 int GetNoProcesses(nvml::Device device, unsigned* count) {
   return Give(CheckHandle(device), count, 0);
 }
@@ -112,6 +113,8 @@ Interface::Functions ProcessFunctions() {
       {"nvmlDeviceGetComputeRunningProcesses_v2",
        GetProcesses<nvml::ProcessInfo>},
       {nvml::kGetComputeProcesses.name, GetProcesses<nvml::ProcessInfo>},
+      {"nvmlDeviceGetEncoderSessions", GetNoProcesses},
+      {"nvmlDeviceGetFBCSessions", GetNoProcesses},
       {"nvmlDeviceGetGraphicsRunningProcesses", GetNoProcesses},
       {"nvmlDeviceGetGraphicsRunningProcesses_v2", GetNoProcesses},
       {"nvmlDeviceGetGraphicsRunningProcesses_v3", GetNoProcesses},

@@ -56,11 +56,10 @@ void AddWithoutRows(const abi::VendorLibrary& library, const Facts& gpu,
                     Answers& answers) {
   if (library.id != source::kNvml) return;
   for (const auto& [name, object] : abi::kPrinted) {
-    const std::string key = Query(abi::kGetPrinted.name, object);
     if (const std::optional<std::string> text = gpu.Text(name)) {
-      answers[key] = text == kNotSupportedValue
-                         ? Answer::Status(abi::nvml::kNotSupported)
-                         : Answer::Text(*text);
+      answers[Query(abi::kGetPrinted.name, object)] =
+          text == kNotSupportedValue ? Answer::Status(abi::nvml::kNotSupported)
+                                     : Answer::Text(*text);
     }
   }
   const std::string lists = gpu.Get(kSupportedClocks).value_or("");
@@ -77,6 +76,14 @@ void AddWithoutRows(const abi::VendorLibrary& library, const Facts& gpu,
     answers[abi::nvml::kListMemoryClocks.name] = AnswerOfClocks(memory);
 }
 
+void AddGpu(const abi::VendorLibrary& library,
+            std::span<const abi::Question> questions, const Facts& gpu,
+            Answers& answers) {
+  AddAnswers(library, questions, gpu, answers);
+  AddInstances(library, gpu, answers);
+  AddWithoutRows(library, gpu, answers);
+}
+
 }  // namespace
 
 void ListFromFacts(const abi::VendorLibrary& library, const Facts& system,
@@ -88,19 +95,13 @@ void ListFromFacts(const abi::VendorLibrary& library, const Facts& system,
              listing.answers);
   const std::vector<abi::Question> questions =
       abi::QuestionsOf(library, abi::Scope::kDevice);
-  for (const Facts& gpu : gpus) {
-    AddAnswers(library, questions, gpu, listing.devices.emplace_back());
-    AddInstances(library, gpu, listing.devices.back());
-    AddWithoutRows(library, gpu, listing.devices.back());
-  }
+  for (const Facts& gpu : gpus)
+    AddGpu(library, questions, gpu, listing.devices.emplace_back());
 }
 
 void AnswerFromFacts(const abi::VendorLibrary& library, const Facts& gpu,
                      Answers& answers) {
-  AddAnswers(library, abi::QuestionsOf(library, abi::Scope::kDevice), gpu,
-             answers);
-  AddInstances(library, gpu, answers);
-  AddWithoutRows(library, gpu, answers);
+  AddGpu(library, abi::QuestionsOf(library, abi::Scope::kDevice), gpu, answers);
 }
 
 void AddInstance(Facts& gpu, size_t number, const Facts& instance) {
