@@ -8,7 +8,6 @@
 #include "fakes/situations/situations.h"
 #include "fakes/timed_faults.h"
 #include "src/abi/registry.h"
-#include "src/base/nearest.h"
 #include "src/base/text.h"
 
 namespace gputwin::matrix {
@@ -145,25 +144,21 @@ constexpr struct {
 
 }  // namespace
 
+std::vector<std::string> FaultSetNames() {
+  std::vector<std::string> names = {"all"};
+  for (const auto& set : kSets) names.emplace_back(set.name);
+  return names;
+}
+
 bool NamesFaultSet(std::string_view word) {
-  return word == "all" || std::ranges::any_of(kSets, [word](const auto& s) {
-           return s.name == word;
-         });
+  return std::ranges::count(FaultSetNames(), word) > 0;
 }
 
 absl::Status CheckFault(const std::string& fault, const Snapshot& machine) {
   if (absl::Status status = CheckFaultUnderRun(fault); !status.ok())
     return status;
   Snapshot broken = machine;
-  absl::Status status = ApplyTimedFaults({&fault, 1}, broken).status();
-  if (status.ok()) return status;
-  std::vector<std::string> sets = {"all"};
-  for (const auto& set : kSets) sets.emplace_back(set.name);
-  const std::vector<std::string> nearest = NearestNames(fault, sets);
-  if (nearest.empty()) return status;
-  return absl::InvalidArgumentError(
-      Cat("\"", fault, "\" is no fault or set of faults; did you mean ",
-          Join(nearest, " or "), "?"));
+  return ApplyTimedFaults({&fault, 1}, broken).status();
 }
 
 std::vector<std::string> FaultsMet(std::span<const std::string> wanted,

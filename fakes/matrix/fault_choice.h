@@ -13,7 +13,8 @@
 
 namespace gputwin::matrix {
 
-// Whether the word is "all", "situations", "calls" or "files".
+// "all", "situations", "calls" and "files".
+std::vector<std::string> FaultSetNames();
 bool NamesFaultSet(std::string_view word);
 
 // Why that fault, which may have a timing, cannot strike the machine.

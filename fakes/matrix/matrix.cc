@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_replace.h"
 #include "fakes/matrix/fault_choice.h"
+#include "src/base/nearest.h"
 #include "src/base/printable.h"
 #include "src/base/text.h"
 #include "src/host/local_files.h"
@@ -85,8 +86,15 @@ class Matrix {
         first.Update(status);
         return status.ok();
       });
-      if (suited == machines_.end()) return first;
-      suited->gets_faults = true;
+      if (suited != machines_.end()) {
+        suited->gets_faults = true;
+        continue;
+      }
+      const auto sets = NearestNames(fault, FaultSetNames());
+      if (sets.empty()) return first;
+      return absl::InvalidArgumentError(
+          Cat("\"", fault, "\" is no fault or set of faults; did you mean ",
+              Join(sets, " or "), "?"));
     }
     return absl::OkStatus();
   }
