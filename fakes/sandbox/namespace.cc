@@ -316,13 +316,14 @@ absl::StatusOr<std::unique_ptr<Tree>> EnterNamespace() {
   // Inside another run, that one's folder stays, since links lead into it.
   std::string home = fake::kDefaultHome;
   while (StatusOf(home)) home += '_';
+  const bool is_unshared = Unshare();
+  // A limit of 0 in /proc/sys/user gives ENOSPC, whose text speaks of disks.
+  if (!is_unshared && errno == ENOSPC) errno = EPERM;
   // The tree starts at /sys, and moves into the new /dev, which is part of it.
-  if (!Unshare() ||
+  if (!is_unshared ||
       mount(nullptr, "/", nullptr, MS_SLAVE | MS_REC, nullptr) != 0 ||
       mount("gputwin", "/sys", "tmpfs", MS_NOSUID, "mode=755,nr_inodes=0") !=
           0) {
-    // A limit of 0 in /proc/sys/user gives ENOSPC, whose text speaks of disks.
-    if (errno == ENOSPC) errno = EPERM;
     return absl::UnavailableError(ErrnoError("a mount namespace").message());
   }
   auto tree = std::make_unique<Tree>("/sys");
