@@ -9,6 +9,12 @@
 #include "src/base/text.h"
 #include "src/capture/limits.h"
 
+// Newer versions of expat want 64-bit forms of the functions that give
+// positions. Older ones lack those, and a text's size is limited far below
+// that.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
 namespace gputwin {
 namespace {
 
@@ -87,3 +93,5 @@ XmlResult ParseXml(std::string_view text) {
 }
 
 }  // namespace gputwin
+
+#pragma GCC diagnostic pop
