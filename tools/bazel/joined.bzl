@@ -5,11 +5,7 @@ so a joined library builds in less than half the time. The compiler's messages s
 files and lines. clang-tidy reads an edited file alone, so each must include what it uses.
 """
 
-_JOIN = """number=0
-for file in $(SRCS); do
-  echo "#line 1 \\"$$file\\""
-  sed "%s" "$$file"
-done >$@"""
+_JOIN = Label(":join.sh")
 
 def joined(name, srcs, self_contained = False):
     """Returns `srcs` with its .cc files replaced by one generated file, NAME.cc.
@@ -23,11 +19,11 @@ def joined(name, srcs, self_contained = False):
     sources = [file for file in srcs if file.endswith(".cc")]
     if len(sources) < 2:
         return srcs
-    rename = "s/^namespace {$$/namespace %s_$$((++number)) {/" % name
     native.genrule(
         name = name,
         srcs = sources,
         outs = [name + ".cc"],
-        cmd = _JOIN % (rename if self_contained else ""),
+        cmd = "$(location {}) '{}' $(SRCS) >$@".format(_JOIN, name if self_contained else ""),
+        tools = [_JOIN],
     )
     return [name + ".cc"] + [file for file in srcs if file not in sources]

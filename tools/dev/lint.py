@@ -144,11 +144,8 @@ def is_self_contained(path: Path) -> bool:
 def clean_together(paths: list[Path]) -> bool:
     """Checks the files as one translation unit, which parses their headers only once."""
     with tempfile.NamedTemporaryFile("w", suffix=paths[0].suffix) as unit:
-        for number, path in enumerate(paths):
-            name = f"file_{number} " if is_self_contained(path) else ""
-            text = path.read_text()
-            unit.write(text.replace("\nnamespace {\n", f"\nnamespace {name}{{\n"))
-        unit.flush()
+        name = "file" if is_self_contained(paths[0]) else ""
+        subprocess.run(["tools/bazel/join.sh", name, *paths], stdout=unit, check=True)
         return tidy(Path(unit.name), compiler_flags(paths[0])).returncode == 0
 
 
