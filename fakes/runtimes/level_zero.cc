@@ -68,7 +68,7 @@ int DeviceGet(ze::Handle driver, uint32_t* count, ze::Handle* out) {
       devices, count, out);
 }
 
-int GetProperties(ze::Handle device, ze::DeviceProperties* properties) {
+int GetZeProperties(ze::Handle device, ze::DeviceProperties* properties) {
   const int status =
       ServeQuery(ze::kLibrary, ze::kGetProperties.row, device, properties);
   if (status != abi::kSuccess) return status;
@@ -82,7 +82,7 @@ int GetProperties(ze::Handle device, ze::DeviceProperties* properties) {
   return status;
 }
 
-int GetMemory(ze::Handle device, uint32_t* count, ze::MemoryProperties* out) {
+int GetZeMemory(ze::Handle device, uint32_t* count, ze::MemoryProperties* out) {
   const Reply reply = Ze().Ask(ze::kGetMemory.name, IndexAt(device));
   const std::string_view bytes =
       reply.ok() ? std::string_view(reply.answer().data) : "";
@@ -98,8 +98,8 @@ std::vector<Api::Export> LevelZeroFunctions() {
   return {{ze::kInitDrivers, InitDrivers},
           {ze::kDriverGet, DriverGet},
           {ze::kDeviceGet, DeviceGet},
-          {ze::kGetProperties, GetProperties},
-          {ze::kGetMemory, GetMemory}};
+          {ze::kGetProperties, GetZeProperties},
+          {ze::kGetMemory, GetZeMemory}};
 }
 
 }  // namespace gputwin::fake

@@ -84,8 +84,8 @@ int GetGranularity(size_t* size, const cuda::AllocationProperties* properties) {
                                : Give(Started(), size, Memory::kGranularity);
 }
 
-int Create(char** handle, size_t size,
-           const cuda::AllocationProperties* properties) {
+int CreateAllocation(char** handle, size_t size,
+                     const cuda::AllocationProperties* properties) {
   if (handle == nullptr || properties == nullptr || !IsWholePages(size))
     return cuda::kInvalidValue;
   if (properties->location.type != cuda::kOnDevice) return cuda::kNotSupported;
@@ -123,7 +123,7 @@ int Unmap(char* start, size_t size) {
   return Valid(ThisMemory().Unmap(start, size));
 }
 
-int Release(char* handle) {
+int ReleaseAllocation(char* handle) {
   return Valid(ThisMemory().Free(handle, {Kind::kPhysical}));
 }
 
@@ -162,7 +162,7 @@ Interface::Functions MemoryFunctions() {
       {"cuMemAllocHost_v2", AllocateOnHost},
       {"cuMemAllocManaged", AllocateManaged},
       {"cuMemAllocPitch_v2", AllocateRows},
-      {"cuMemCreate", Create},
+      {"cuMemCreate", CreateAllocation},
       {"cuMemFree_v2", FreeOnDevice},
       {"cuMemFreeAsync", FreeOnDevice},
       {"cuMemFreeHost", FreeOnHost},
@@ -175,7 +175,7 @@ Interface::Functions MemoryFunctions() {
       {"cuMemHostUnregister", UnregisterOnHost},
       {"cuMemMap", Map},
       {"cuMemPoolGetAttribute", GetPoolAttribute},
-      {"cuMemRelease", Release},
+      {"cuMemRelease", ReleaseAllocation},
       {"cuMemSetAccess", SetAccess},
       {"cuMemUnmap", Unmap},
       {"cuMemcpy", CopyAnywhere},

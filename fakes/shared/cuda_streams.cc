@@ -22,11 +22,11 @@ int CreateWithPriority(Word* stream, unsigned flags, int priority) {
               NewHandle() | (flags & 1) << kFlagShift | rank << kPriorityShift);
 }
 
-int Create(Word* stream, unsigned flags) {
+int CreateStream(Word* stream, unsigned flags) {
   return CreateWithPriority(stream, flags, 0);
 }
 
-int GetFlags(Word stream, unsigned* flags) {
+int GetStreamFlags(Word stream, unsigned* flags) {
   return Give(Started(), flags, stream >> kFlagShift & 1);
 }
 
@@ -73,12 +73,12 @@ Interface::Functions StreamFunctions() {
       {"cuEventElapsedTime_v2", GetElapsedTime},
       {"cuLaunchHostFunc", CallOnHost},
       {"cuStreamAddCallback", AddCallback},
-      {"cuStreamCreate", Create},
+      {"cuStreamCreate", CreateStream},
       {"cuStreamCreateWithPriority", CreateWithPriority},
       {"cuStreamGetCaptureInfo", IsCapturing},
       {"cuStreamGetCaptureInfo_v2", IsCapturing},
       {"cuStreamGetCaptureInfo_v3", IsCapturing},
-      {"cuStreamGetFlags", GetFlags},
+      {"cuStreamGetFlags", GetStreamFlags},
       {"cuStreamGetPriority", GetPriority},
       {"cuStreamIsCapturing", IsCapturing},
   };

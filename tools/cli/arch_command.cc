@@ -23,7 +23,7 @@ constexpr std::string_view kSources[] = {
     source::kKfd,  source::kHip,       source::kHsa, source::kCuda,
     source::kNvml, source::kLevelZero, source::kPci};
 
-constexpr Flag kFlags[] = {
+constexpr Flag kArchFlags[] = {
     kOnlyFlag,
     {"unique", "", "list each target once"},
     {"visible", "",
@@ -128,7 +128,7 @@ absl::StatusOr<int> RunArch(Invocation& invocation) {
   return absence.gpu_seems_present ? kExitUnnamedGpu : kExitNo;
 }
 
-constexpr Example kExamples[] = {
+constexpr Example kArchExamples[] = {
     {"", "Print the target of each GPU in this machine."},
     {"--machine=mixed --unique",
      "Print each target once, for a simulated machine that has a GPU of each "
@@ -138,7 +138,7 @@ constexpr Example kExamples[] = {
      "image build, use the given ones."},
 };
 
-constexpr ExitStatus kStatuses[] = {
+constexpr ExitStatus kArchStatuses[] = {
     {"0", "At least one target was printed, from a GPU or from --fallback."},
     {"1",
      "No GPU was found, the options leave out every GPU, or --format cannot "
@@ -160,8 +160,8 @@ constexpr Command kArchCommand{
                "gives the reason for each vendor.\n"
                "Under the names amdgpu-arch and nvptx-arch, only that vendor's "
                "GPUs are listed.",
-               kExamples, kStatuses},
-    .flags = kFlags,
+               kArchExamples, kArchStatuses},
+    .flags = kArchFlags,
     .run = RunArch};
 
 }  // namespace gputwin

@@ -13,7 +13,7 @@
 namespace gputwin {
 namespace {
 
-constexpr Flag kFlags[] = {
+constexpr Flag kCaptureFlags[] = {
     {"output", "FILE",
      "write to this file (required); a name that ends in .gz is compressed, "
      "and - is standard output",
@@ -77,13 +77,13 @@ absl::StatusOr<int> RunCapture(Invocation& invocation) {
   return kExitYes;
 }
 
-constexpr Example kExamples[] = {
+constexpr Example kCaptureExamples[] = {
     {"-o machine.json.gz", "Record this machine in a compressed file."},
     {"--machine=h100:8 --fault=gpu3.gpu-off-bus -o broken.json",
      "Save a simulated machine that has lost a GPU, for use in a test."},
 };
 
-constexpr ExitStatus kStatuses[] = {
+constexpr ExitStatus kCaptureStatuses[] = {
     {"0",
      "The capture was written. A machine with no GPU, or with a broken one, is "
      "recorded too."},
@@ -102,8 +102,8 @@ constexpr Command kCaptureCommand{
                "command as --machine=FILE, or to 'gputwin run', to replay the "
                "machine anywhere. Names, serial numbers and UUIDs are "
                "replaced, unless you give --no-redact.",
-               kExamples, kStatuses},
-    .flags = kFlags,
+               kCaptureExamples, kCaptureStatuses},
+    .flags = kCaptureFlags,
     .run = RunCapture};
 
 }  // namespace gputwin

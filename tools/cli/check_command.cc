@@ -15,7 +15,7 @@
 namespace gputwin {
 namespace {
 
-constexpr Flag kFlags[] = {
+constexpr Flag kCheckFlags[] = {
     {"target", "LIST",
      "check for these GPUs in place of a machine's, such as gfx90a:xnack-, "
      "sm_90, 8.6 or 'RTX 4090'"},
@@ -212,7 +212,7 @@ absl::StatusOr<int> RunCheck(Invocation& invocation) {
   return ExitStatusOf(run.result());
 }
 
-constexpr Example kExamples[] = {
+constexpr Example kCheckExamples[] = {
     {"./app", "Tell whether a program has code for the GPUs of this machine."},
     {"./app --target=sm_80,sm_90 --cuda-driver=535",
      "Tell whether it runs on an A100 and an H100 with NVIDIA's driver 535."},
@@ -221,7 +221,7 @@ constexpr Example kExamples[] = {
     {"--list ./app", "Show which targets a program was compiled for."},
 };
 
-constexpr ExitStatus kStatuses[] = {
+constexpr ExitStatus kCheckStatuses[] = {
     {"0",
      "The files have GPU code, and all of it runs on every GPU. With --list, "
      "every file could be read."},
@@ -248,8 +248,8 @@ constexpr Command kCheckCommand{
          "A FILE can be a program, a library, an object file, a folder, or a "
          "package such as a Python wheel. The libraries that a program needs "
          "are checked with it.",
-         kExamples, kStatuses},
-    .flags = kFlags,
+         kCheckExamples, kCheckStatuses},
+    .flags = kCheckFlags,
     .run = RunCheck,
     .takes_several_machines = true};
 

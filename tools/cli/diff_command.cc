@@ -10,7 +10,7 @@
 namespace gputwin {
 namespace {
 
-constexpr Flag kFlags[] = {kJsonFlag};
+constexpr Flag kDiffFlags[] = {kJsonFlag};
 
 absl::StatusOr<int> RunDiff(Invocation& invocation) {
   const std::vector<NamedMachine> given =
@@ -49,7 +49,7 @@ absl::StatusOr<int> RunDiff(Invocation& invocation) {
   return comparison.differences.empty() ? kExitYes : kExitNo;
 }
 
-constexpr Example kExamples[] = {
+constexpr Example kDiffExamples[] = {
     {"mi210 mi210-rocm5", "Compare two simulated machines."},
     {"good.json",
      "Compare a machine that 'gputwin capture' recorded with this one."},
@@ -58,7 +58,7 @@ constexpr Example kExamples[] = {
      "node."},
 };
 
-constexpr ExitStatus kStatuses[] = {
+constexpr ExitStatus kDiffStatuses[] = {
     {"0", "The machines do not differ. For two machines, nothing is printed."},
     {"1", "The machines differ."},
     {"2", "An option is wrong, or a machine's recording cannot be read."},
@@ -78,8 +78,8 @@ constexpr Command kDiffCommand{
                "With more machines, or a folder of captures, equal nodes are "
                "shown as one group, and each odd node gets a line that says "
                "how it differs.",
-               kExamples, kStatuses},
-    .flags = kFlags,
+               kDiffExamples, kDiffStatuses},
+    .flags = kDiffFlags,
     .run = RunDiff,
     .takes_several_machines = true};
 

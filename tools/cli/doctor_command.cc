@@ -16,7 +16,7 @@
 namespace gputwin {
 namespace {
 
-constexpr Flag kFlags[] = {
+constexpr Flag kDoctorFlags[] = {
     {"markdown", "", "print Markdown, to paste into a bug report"}, kJsonFlag};
 
 // What the user named.
@@ -126,7 +126,7 @@ absl::StatusOr<int> RunDoctor(Invocation& invocation) {
   return report.Problems() == 0 ? kExitYes : kExitNo;
 }
 
-constexpr Example kExamples[] = {
+constexpr Example kDoctorExamples[] = {
     {"", "Examine this machine."},
     {"report.txt", "Find the cause of the failure in a pasted bug report."},
     {"./app --machine=h100",
@@ -135,7 +135,7 @@ constexpr Example kExamples[] = {
      "See the diagnosis of a simulated machine whose driver is too old."},
 };
 
-constexpr ExitStatus kStatuses[] = {
+constexpr ExitStatus kDoctorStatuses[] = {
     {"0",
      "No error or warning was found. A note, such as that the machine has no "
      "GPU at all, is not a problem."},
@@ -160,8 +160,8 @@ constexpr Command kDoctorCommand{
                "against the GPUs too. It can also be a bug report, a capture "
                "or a folder of captures, which is then examined in place of "
                "this machine. The name - stands for standard input.",
-               kExamples, kStatuses},
-    .flags = kFlags,
+               kDoctorExamples, kDoctorStatuses},
+    .flags = kDoctorFlags,
     .run = RunDoctor,
     .takes_several_machines = true};
 

@@ -12,7 +12,7 @@
 namespace gputwin {
 namespace {
 
-constexpr Flag kFlags[] = {
+constexpr Flag kInfoFlags[] = {
     {"all", "", "show every property, and where its value comes from"},
     {"topology", "",
      "show the NVLink, xGMI, PCIe and NUMA links between the devices"},
@@ -80,7 +80,7 @@ absl::StatusOr<int> RunInfo(Invocation& invocation) {
   return absence.gpu_seems_present ? kExitUnnamedGpu : kExitNo;
 }
 
-constexpr Example kExamples[] = {
+constexpr Example kInfoExamples[] = {
     {"", "Show the GPUs of this machine."},
     {"--machine=h100:4 --topology",
      "Show four simulated H100s and the links between them."},
@@ -91,7 +91,7 @@ constexpr Example kExamples[] = {
      "tool such as nvidia-smi or rocminfo."},
 };
 
-constexpr ExitStatus kStatuses[] = {
+constexpr ExitStatus kInfoStatuses[] = {
     {"0", "At least one GPU was found. With several machines, each has a GPU."},
     {"1", "No GPU was found. With several machines, at least one has none."},
     {"2", "An option is wrong, or the machine's recording cannot be read."},
@@ -112,8 +112,8 @@ constexpr Command kInfoCommand{
                "not known is shown as ?, and one that is inferred has a *.\n"
                "With several machines, or a folder of captures, equal machines "
                "are shown as one group.",
-               kExamples, kStatuses},
-    .flags = kFlags,
+               kInfoExamples, kInfoStatuses},
+    .flags = kInfoFlags,
     .run = RunInfo,
     .takes_several_machines = true};
 

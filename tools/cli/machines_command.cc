@@ -12,7 +12,7 @@
 namespace gputwin {
 namespace {
 
-constexpr Flag kFlags[] = {
+constexpr Flag kMachinesFlags[] = {
     {"sources", "", "also show where each machine's figures are published"},
     {"settings", "",
      "list the properties that --set can change, in place of the machines"},
@@ -83,13 +83,13 @@ absl::StatusOr<int> RunMachines(Invocation& invocation) {
   return kExitYes;
 }
 
-constexpr Example kExamples[] = {
+constexpr Example kMachinesExamples[] = {
     {"", "List the built-in machines."},
     {"--faults", "List the ways in which --fault can break a machine."},
     {"--settings", "List the properties that --set can change."},
 };
 
-constexpr ExitStatus kStatuses[] = {
+constexpr ExitStatus kMachinesStatuses[] = {
     {"0", "The list was printed."},
     {"2", "An option is wrong."},
 };
@@ -104,8 +104,8 @@ constexpr Command kMachinesCommand{
                "as --machine=NAME. The column \"figures\" says whether its "
                "values were recorded on real hardware, or modelled from "
                "published specifications.",
-               kExamples, kStatuses},
-    .flags = kFlags,
+               kMachinesExamples, kMachinesStatuses},
+    .flags = kMachinesFlags,
     .run = RunMachines,
     .looks_at_machine = false};
 

@@ -22,10 +22,10 @@ constexpr auto kCompareFlag =
                 {{"output", true}, {"status", false}});
 
 // Each run gets these as they are.
-constexpr Flag kRunFlags[] = {kEnvFlag, kSetFlag, kKeepCudartFlag,
-                              kRuntimesFlag, kIsolationFlag};
+constexpr Flag kPassedOnFlags[] = {kEnvFlag, kSetFlag, kKeepCudartFlag,
+                                   kRuntimesFlag, kIsolationFlag};
 
-constexpr Flag kFlags[] = {
+constexpr Flag kMatrixFlags[] = {
     {"machines", "LIST",
      "run on these built-in machines, recordings or folders of captures, "
      "separated by commas (default: twelve machines that differ widely)"},
@@ -107,7 +107,7 @@ absl::StatusOr<matrix::Request> RequestOf(const Invocation& invocation) {
     for (const NamedMachine& machine : MachinesOf(invocation, *machines))
       request.machines.push_back(machine.source.value_or(""));
   }
-  for (const Flag& flag : kRunFlags) {
+  for (const Flag& flag : kPassedOnFlags) {
     for (const std::string& value : invocation.Values(flag.name)) {
       request.run_flags.push_back(
           Cat("--", flag.name, value.empty() ? "" : "=", value));
@@ -191,7 +191,7 @@ absl::StatusOr<int> RunMatrix(Invocation& invocation) {
   return Report(invocation, *runs, &comparison);
 }
 
-constexpr Example kExamples[] = {
+constexpr Example kMatrixExamples[] = {
     {"-- python3 detect.py",
      "Try a program on twelve machines that differ widely."},
     {"--machines=h100:2 --faults=gpu-off-bus -- nvidia-smi -L",
@@ -202,7 +202,7 @@ constexpr Example kExamples[] = {
      "Show only what has changed since they were saved."},
 };
 
-constexpr ExitStatus kStatuses[] = {
+constexpr ExitStatus kMatrixStatuses[] = {
     {"0",
      "No run crashed, hung or printed a traceback. A run that only exits with "
      "a status other than 0 is not a problem. With --baseline, nothing has "
@@ -227,8 +227,8 @@ constexpr Command kMatrixCommand{
          "with --faults also on broken ones. Runs that end alike are shown as "
          "one group, with crashes, hangs and tracebacks first. Each group has "
          "a command line that repeats its first run. This command needs Linux.",
-         kExamples, kStatuses},
-    .flags = kFlags,
+         kMatrixExamples, kMatrixStatuses},
+    .flags = kMatrixFlags,
     .run = RunMatrix,
     .looks_at_machine = false,
     .runs_program = true};

@@ -11,7 +11,7 @@ namespace {
 
 using View = NvidiaSmiOptions::View;
 
-constexpr Flag kFlags[] = {
+constexpr Flag kNvidiaSmiFlags[] = {
     {"list-gpus", "", "list each GPU's name and UUID", "L"},
     {"query", "", "report all that is known of each GPU", "q"},
     {"all", "", "the same as -q", "a"},
@@ -55,7 +55,7 @@ constexpr struct {
               {"version", View::kVersion}};
 
 // Nothing for options that do not go together.
-std::optional<NvidiaSmiOptions> OptionsOf(const Invocation& invocation) {
+std::optional<NvidiaSmiOptions> SmiOptionsOf(const Invocation& invocation) {
   NvidiaSmiOptions options{.ids = invocation.Value("id"),
                            .format = invocation.Value("format").value_or("")};
   std::string_view operand;
@@ -77,8 +77,8 @@ std::optional<NvidiaSmiOptions> OptionsOf(const Invocation& invocation) {
   return options;
 }
 
-absl::StatusOr<int> Run(Invocation& invocation) {
-  std::optional<NvidiaSmiOptions> options = OptionsOf(invocation);
+absl::StatusOr<int> RunNvidiaSmi(Invocation& invocation) {
+  std::optional<NvidiaSmiOptions> options = SmiOptionsOf(invocation);
   std::optional<std::chrono::milliseconds> pause =
       ParseSeconds(invocation.Value("loop").value_or(""));
   if (const std::optional<std::string> text = invocation.Value("loop-ms")) {
@@ -103,14 +103,14 @@ absl::StatusOr<int> Run(Invocation& invocation) {
   }
 }
 
-constexpr Example kExamples[] = {
+constexpr Example kNvidiaSmiExamples[] = {
     {"", "Show the table of two simulated H100s.", "gputwin run h100:2 -- "},
     {"--query-gpu=name,memory.total --format=csv",
      "Print chosen fields of each GPU.", "gputwin run t4 -- "},
     {"topo -m", "Show how the GPUs are connected.", "gputwin run h100:4 -- "},
 };
 
-constexpr ExitStatus kStatuses[] = {
+constexpr ExitStatus kNvidiaSmiStatuses[] = {
     {"0", "The report was printed."},
     {"2",
      "An option or a field is not known, or the options do not go together."},
@@ -132,9 +132,9 @@ constexpr Command kNvidiaSmiCommand{
         {"This is gputwin's stand-in for NVIDIA's tool, which 'gputwin run' "
          "puts on the PATH of a simulated machine with NVIDIA's driver. It "
          "asks the NVML library, and cannot change a GPU's settings.",
-         kExamples, kStatuses},
-    .flags = kFlags,
-    .run = Run,
+         kNvidiaSmiExamples, kNvidiaSmiStatuses},
+    .flags = kNvidiaSmiFlags,
+    .run = RunNvidiaSmi,
     .looks_at_machine = false};
 
 }  // namespace gputwin

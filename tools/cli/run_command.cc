@@ -13,7 +13,7 @@
 namespace gputwin {
 namespace {
 
-constexpr Flag kFlags[] = {
+constexpr Flag kRunFlags[] = {
     kEnvFlag,
     kSetFlag,
     {"fault", "FAULT",
@@ -73,7 +73,7 @@ absl::StatusOr<int> RunRun(Invocation& invocation) {
        .say = [&](std::string_view message) { invocation.Say(message); }});
 }
 
-constexpr Example kExamples[] = {
+constexpr Example kRunExamples[] = {
     {"h100:2 -- nvidia-smi", "Show two simulated H100s with nvidia-smi."},
     {"mi300x:8 -- python3 detect.py",
      "Run your own program on eight simulated MI300Xs."},
@@ -82,7 +82,7 @@ constexpr Example kExamples[] = {
      "GPU libraries."},
 };
 
-constexpr ExitStatus kStatuses[] = {
+constexpr ExitStatus kRunStatuses[] = {
     {"2",
      "An option, the machine or a fault is wrong, or the simulation cannot be "
      "set up here."},
@@ -107,8 +107,8 @@ constexpr Command kRunCommand{
                "MACHINE is a name from 'gputwin machines', a combination such "
                "as rtx3090:2+a100, or a file with a capture, a dump of sysfs "
                "or a pasted text.",
-               kExamples, kStatuses},
-    .flags = kFlags,
+               kRunExamples, kRunStatuses},
+    .flags = kRunFlags,
     .run = RunRun,
     .looks_at_machine = false,
     .runs_program = true};

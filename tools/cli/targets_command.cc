@@ -11,12 +11,13 @@
 namespace gputwin {
 namespace {
 
-constexpr Flag kFlags[] = {{"exact", "",
-                            "print each GPU's own target, even where one "
-                            "target would cover several GPUs"},
-                           kOnlyFlag,
-                           kFormatFlag,
-                           kJsonFlag};
+constexpr Flag kTargetsFlags[] = {
+    {"exact", "",
+     "print each GPU's own target, even where one "
+     "target would cover several GPUs"},
+    kOnlyFlag,
+    kFormatFlag,
+    kJsonFlag};
 
 absl::StatusOr<std::string> TextOf(const Cover& cover,
                                    const Invocation& invocation) {
@@ -74,7 +75,7 @@ absl::StatusOr<int> RunTargets(Invocation& invocation) {
   return cover.empty() || text->empty() ? kExitNo : kExitYes;
 }
 
-constexpr Example kExamples[] = {
+constexpr Example kTargetsExamples[] = {
     {"", "List every known target."},
     {"--machine=a100 --machine=rtx3090 --machine=h100",
      "Print what to compile for, so that a program runs on all three."},
@@ -83,7 +84,7 @@ constexpr Example kExamples[] = {
      "capture of each node."},
 };
 
-constexpr ExitStatus kStatuses[] = {
+constexpr ExitStatus kTargetsStatuses[] = {
     {"0", "The table was printed, or a list of targets for the machines."},
     {"1",
      "The machines have no GPU that the options allow, or --format cannot "
@@ -102,8 +103,8 @@ constexpr Command kTargetsCommand{
                "target that gputwin knows. With one or more machines, it "
                "prints the shortest list of targets whose code runs on all "
                "their GPUs, on one line for each vendor.",
-               kExamples, kStatuses},
-    .flags = kFlags,
+               kTargetsExamples, kTargetsStatuses},
+    .flags = kTargetsFlags,
     .run = RunTargets,
     .takes_several_machines = true};
 
