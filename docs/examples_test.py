@@ -13,17 +13,16 @@ testdata/fuzz and the files in docs/examples/files. gputwin is installed under ~
 Any other block fails the test, unless a line `<!-- KEY: VALUE -->` above it accounts for it:
 
   file: NAME              It is saved under that name, for a later command that names it.
-  excerpt: PATH           It is a part of that file, which another test builds or runs.
-  tested-by: PATH TEXT    The test or script PATH runs it, at the place where it has TEXT.
-  not-run: REASON         It cannot be run here. Its section must say "not been run".
-  benchmark: PATH         It starts that script, which takes the page's figures and is no test.
+  excerpt: PATH           It is a part of that file, which CI builds or runs.
+  run-by: PATH NAME       The test PATH reads it with manual.example("NAME"), and runs it.
 
 These further keys set the scene:
 
   machine: MACHINE        It stands in for the real machine.
   before: COMMAND         Is run first, to make the files that the example takes as given.
   after: COMMAND          Is run last, to use or check the block's result.
-  needs: WHAT             "git", "peers", "programs" or "torch". Without it the block is skipped.
+  needs: WHAT             "git", "peers", "programs" or "torch", without which the block is skipped;
+                          or "cluster", for the stand-ins in docs/examples/cluster.
 
 A command can name $SOURCES, the checkout; $PROGRAMS, the real programs; and $PYTHON.
 """
@@ -49,7 +48,7 @@ UPDATE = manual.take_flag("--update")
 STRICT = manual.take_flag("--strict")
 REFRESH = "if this output is right, run: ./bazelw run //docs:examples_test -- --update"
 
-ELSEWHERE = {"excerpt", "tested-by", "not-run", "benchmark"}
+ELSEWHERE = {"excerpt", "run-by"}
 KEYS = ELSEWHERE | {"file", "machine", "before", "after", "needs"}
 DROP_INS = ["offload-arch", "nvptx-arch", "rocminfo", "rocm_agent_enumerator"]
 BAZELW = """#!/bin/sh
@@ -73,6 +72,7 @@ PEERS = cache_folder("GPUTWIN_PEERS", "gputwin-peers")
 PROGRAMS = cache_folder("GPUTWIN_PROGRAMS", "gputwin-programs")
 # The programs that each need stands for, whose folders go on PATH, and what installs them.
 NEEDS = {
+    "cluster": ([SOURCES / "docs/examples/cluster/srun"], "git"),
     "git": ([Path(shutil.which("git") or "/usr/bin/git")], "your package manager"),
     "peers": (
         [harness.LLVM / "clang", PEERS / "bin/rocminfo-new"],
@@ -163,19 +163,12 @@ class PageTestCase(harness.TestCase):
         self.assertEqual(status, 0, f"\n{script}\n{output}")
 
     def check_tie(self, block):
-        if "not-run" in block.markers:
-            self.assertIn("not been run", block.section)
-            return
-        if "benchmark" in block.markers:
-            script = block.markers["benchmark"]
-            self.assertRegex(script, r"benchmark\.py$")
-            self.assertTrue(block.text.startswith(script))
-            self.assertTrue(os.access(SOURCES / script, os.X_OK))
-            return
-        path, _, text = block.markers.get("tested-by", "").partition(" ")
         if "excerpt" in block.markers:
             path, text = block.markers["excerpt"], block.text
-        self.assertTrue(text.strip(), "name the place in that file")
+        else:
+            path, _, name = block.markers["run-by"].partition(" ")
+            text = f'manual.example("{name}")'
+        self.assertTrue(text.strip(), "it is empty")
         source = words((SOURCES / path).read_text())
         self.assertTrue(words(text) in source, f"{path} does not have:\n{text}")
 
@@ -193,8 +186,7 @@ class PageTestCase(harness.TestCase):
             programs, installer = NEEDS[markers["needs"]]
             if not all(program.exists() for program in programs):
                 reason = f"it needs {markers['needs']} ({installer})"
-                # PyTorch is too large for CI.
-                self.assertFalse(STRICT and markers["needs"] != "torch", reason)
+                self.assertFalse(STRICT, reason)
                 self.skipTest(reason)
         if "before" in markers:
             self.succeed(shell, markers["before"], markers)
@@ -288,11 +280,9 @@ class RunnerTest(PageTestCase):
             "```console\nno command\n```",
             "<!-- file: unused.py -->\n```python\npass\n```",
             "<!-- excerpt: LICENSE -->\n```cpp\nint a;\n```",
-            "<!-- tested-by: LICENSE test_absent -->\n```sh\ntrue\n```",
-            "<!-- tested-by: LICENSE -->\n```sh\ntrue\n```",
-            "<!-- not-run: it needs Slurm -->\n```sh\nsrun\n```\n# It has not been run",
+            "<!-- excerpt: LICENSE -->\n```sh\n```",
+            "<!-- run-by: LICENSE absent -->\n```sh\ntrue\n```",
             "<!-- after: false -->\n```sh\ntrue\n```",
-            "<!-- benchmark: bazelw -->\n```sh\nbazelw\n```",
             "<!-- misspelt: key -->\n```sh\ntrue\n```",
         ):
             with self.subTest(page), self.assertRaises(AssertionError):

@@ -28,20 +28,16 @@ class Block:
     text: str  # Without the indentation of the fence.
     indent: str
     span: tuple[int, int]  # Of the text in the page.
-    section: str  # The prose between the headings around it.
 
 
 def blocks_of(page: str) -> list[Block]:
     """The page's blocks in order. Raises ValueError for a fence that is not closed."""
-    # Blanking keeps the offsets, and hides the comments of scripts, which look like headings.
+    # Blanking keeps the offsets.
     prose = _BLOCK.sub(lambda block: re.sub(".", " ", block[0]), page)
     if stray := re.search(r"^[ >]*(```|~~~)", prose, re.MULTILINE):
         raise ValueError(f"line {_line_at(page, stray.start())}: a stray fence")
-    headings = [0, *(h.start() for h in re.finditer(r"\n#", prose)), len(page)]
     blocks = []
     for found in _BLOCK.finditer(page):
-        start = max(h for h in headings if h <= found.start())
-        end = min(h for h in headings if h > found.start())
         markers = re.findall(r"<!-- ([^:\n]*):? *(.*?) -->", found["markers"])
         blocks.append(
             Block(
@@ -51,10 +47,20 @@ def blocks_of(page: str) -> list[Block]:
                 text=re.sub(f"(?m)^{found['indent']}", "", found["body"]),
                 indent=found["indent"],
                 span=found.span("body"),
-                section=" ".join(prose[start:end].split()),
             )
         )
     return blocks
+
+
+def example(name: str) -> str:
+    """The text of the block under `<!-- run-by: PATH NAME -->`, for the test PATH to run."""
+    (text,) = (
+        block.text
+        for page in PAGES
+        for block in blocks_of(page.read_text())
+        if block.markers.get("run-by", "").partition(" ")[2] == name
+    )
+    return text.strip()
 
 
 def _line_at(page: str, offset: int) -> int:

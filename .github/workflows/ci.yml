@@ -41,7 +41,7 @@ jobs:
           key: build-${{ github.sha }}
           restore-keys: build-
       - run: .ci/run
-      - run: tools/release/package.sh dist --config=ci
+      - run: tools/release/package.sh dist
       - uses: actions/upload-artifact@v4
         with:
           name: packages

@@ -2,53 +2,39 @@
 
 import csv
 import functools
-import os
-import subprocess
-import tempfile
 import unittest
 import zipfile
 from pathlib import Path
 
+from tools.release.packages import SCRATCH, kit, packages, unpacked
 from tools.testing import harness
 from tools.testing.harness import ROOT, run
 
-SCRATCH = tempfile.TemporaryDirectory(prefix="gputwin arm64 ")
-CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "gputwin"
+ARM64 = "--config=arm64"
 HAS_CORPUS = (harness.corpus() / "expected.tsv").exists()
-
-
-@functools.cache
-def packages():
-    script = ROOT / "tools/release/package.sh"
-    command = [script, SCRATCH.name, "--config=arm64", "--config=ci"]
-    return subprocess.check_output(command, text=True).splitlines()
-
-
-@functools.cache
-def unpacked():
-    subprocess.run(["tar", "-xf", packages()[0], "-C", SCRATCH.name], check=True)
-    return Path(packages()[0].removesuffix(".tar.gz"))
 
 
 @functools.cache
 def emulated():
     """The command that runs the executable, on the kit's glibc 2.28."""
-    executable = unpacked() / "bin/gputwin"
-    revision = (ROOT / "tools/bazel/kits/revision").read_text().strip()
-    (sysroot,) = CACHE.glob(f"kits/arm64-{revision}/gcc/*/sysroot")
+    executable = unpacked(ARM64) / "bin/gputwin"
+    (sysroot,) = kit("arm64").glob("gcc/*/sysroot")
     return ("qemu-aarch64", "-L", sysroot, executable)
 
 
 class Arm64Test(harness.TestCase):
     def test_each_package_has_the_same_files_for_arm64(self):
-        tarball, deb, wheel = packages()
-        self.assertRegex(tarball, r"-linux-aarch64\.tar\.gz$")
-        self.assertRegex(wheel, r"-manylinux_2_28_aarch64\.whl$")
+        tarball, deb, wheel = packages(ARM64)
+        self.assertRegex(tarball.name, r"-linux-aarch64\.tar\.gz$")
+        self.assertRegex(wheel.name, r"-manylinux_2_28_aarch64\.whl$")
         self.assertEqual(
             self.output(run("dpkg-deb", "--field", deb, "Architecture")), "arm64\n"
         )
         self.output(run("dpkg-deb", "--extract", deb, self.tmp))
-        files = [unpacked() / "bin/gputwin", *unpacked().glob("lib/gputwin/*")]
+        files = [
+            unpacked(ARM64) / "bin/gputwin",
+            *unpacked(ARM64).glob("lib/gputwin/*"),
+        ]
         self.assertGreater(len(files), 10)
         with zipfile.ZipFile(wheel) as archive:
             in_wheel = {
@@ -58,7 +44,7 @@ class Arm64Test(harness.TestCase):
             headers = self.output(run("readelf", "-hdV", file))
             self.assertIn("AArch64", headers, file)
             self.assertNotRegex(headers, r"RPATH|RUNPATH|GLIBC_2\.(29|[3-9]\d)|GLIBCXX")
-            in_deb = self.tmp / "usr" / file.relative_to(unpacked())
+            in_deb = self.tmp / "usr" / file.relative_to(unpacked(ARM64))
             self.assertTrue(in_deb.read_bytes() == file.read_bytes(), file)
             self.assertTrue(in_wheel[file.name] == file.read_bytes(), file)
 

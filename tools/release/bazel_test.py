@@ -4,28 +4,16 @@ import shutil
 import subprocess
 from pathlib import Path
 
+from docs import manual
 from tools.testing import harness
 from tools.testing.harness import ROOT
 
-RULE = "@gputwin//tools/bazel:gpu_targets.bzl"
-DETECT = 'gpu_targets(name = "gpus", capture = "//:machine.json")\n'
-WORKSPACE = f"""
-local_repository(name = "gputwin", path = "{ROOT}")
-load("@gputwin//tools/bazel:deps.bzl", "gputwin_deps")
-gputwin_deps()
-load("{RULE}", "gpu_targets")
-"""
-MODULE = f"""
-bazel_dep(name = "gputwin")
-local_path_override(module_name = "gputwin", path = "{ROOT}")
-gpu_targets = use_repo_rule("{RULE}", "gpu_targets")
-"""
-BUILD = """
-load("@gpus//:defs.bzl", "AMD_TARGETS", "CLANG_FLAGS", "NVIDIA_TARGETS")
+CAPTURE = 'capture = "//:machine.json"'
+BUILD = f"""{manual.example("constants")}
 genrule(
     name = "list",
     outs = ["list.txt"],
-    cmd = "echo '{}' >$@".format([AMD_TARGETS, NVIDIA_TARGETS, CLANG_FLAGS]),
+    cmd = "echo '{{}}' >$@".format([AMD_TARGETS, NVIDIA_TARGETS, CLANG_FLAGS]),
 )
 cc_binary(name = "user", srcs = ["user.cc"], deps = ["@gputwin//src:detection"])
 """
@@ -80,6 +68,7 @@ class DependentTest(harness.TestCase):
     def setUp(self):
         super().setUp()
         self.user = self.tmp / "user"
+        (self.tmp / "gputwin").symlink_to(ROOT)
         self.options = [
             "common --experimental_repository_disable_download",
             f"common --repo_env=GPUTWIN={harness.GPUTWIN}",
@@ -105,7 +94,16 @@ class DependentTest(harness.TestCase):
         )
         return self.bazel("build", "//:list")
 
-    def check_gpu_targets(self):
+    def declare(self, file, example, attributes):
+        write(self.user, {file: example.replace('"gpus")', f'"gpus", {attributes})')})
+
+    def check_gpu_targets(self, file, example):
+        write(self.user, {file: example})
+        self.output(self.bazel("build", "--repo_env=GPUTWIN_MACHINE=t4", "//:list"))
+        self.assertIn(
+            '[[], ["sm_75"], ', (self.user / "bazel-bin/list.txt").read_text()
+        )
+        self.declare(file, example, CAPTURE)
         for machine, expected in (
             ("mi300x:8", '[["gfx942"], [], ["--offload-arch=gfx942"]]\n'),
             ("h100", '[[], ["sm_90"], ["--offload-arch=sm_90"]]\n'),
@@ -115,22 +113,21 @@ class DependentTest(harness.TestCase):
 
     def test_workspace(self):
         self.options.append("common --noenable_bzlmod")
-        write(self.user, {"WORKSPACE": WORKSPACE + DETECT})
-        self.check_gpu_targets()
+        example = manual.example("workspace")
+        self.check_gpu_targets("WORKSPACE", example)
         self.output(self.bazel("build", "--nobuild", "//:user"))
         failed = self.targets_of(
             "--machine=windows-hip6", "--fault=call-crashes:hipGetDeviceCount"
         )
         self.output(failed, 1)
         self.assertRegex(failed.stderr, r"(?s)gputwin found no target.*SIGSEGV.*fix:")
-        several = DETECT.replace("capture =", 'machines = ["t4", "mi210"], capture =')
-        write(self.user, {"WORKSPACE": WORKSPACE + several})
+        self.declare("WORKSPACE", example, f'machines = ["t4", "mi210"], {CAPTURE}')
         self.output(self.targets_of("--machine=h100"))
         listed = (self.user / "bazel-bin/list.txt").read_text()
         self.assertIn('[["gfx90a"], ["sm_75", "sm_90"], ', listed)
 
     def test_module(self):
-        write(self.user, {"MODULE.bazel": MODULE + DETECT})
+        write(self.user, {"MODULE.bazel": ""})
         ask = self.bazel("info", "--noenable_bzlmod", "install_base")
         shutil.copytree(
             Path(self.output(ask).strip(), "platforms"), self.tmp / "platforms"
@@ -145,7 +142,7 @@ class DependentTest(harness.TestCase):
                 for n in (*STAND_INS, "platforms")
             ),
         ]
-        self.check_gpu_targets()
+        self.check_gpu_targets("MODULE.bazel", manual.example("module"))
         self.output(self.bazel("build", "//:user"))
         listed = harness.on_real_runtimes("gfx90a:2", self.user / "bazel-bin/user")
         self.assertEqual(self.output(listed), "gfx90a\n" * 2)

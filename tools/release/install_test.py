@@ -1,6 +1,5 @@
 """Installs gputwin in each way and uses it as a user would. Started by check.sh."""
 
-import functools
 import os
 import re
 import shutil
@@ -9,11 +8,11 @@ import tempfile
 import zipfile
 from pathlib import Path
 
+from docs import manual
+from tools.release.packages import SCRATCH, kit, packages, unpacked
 from tools.testing import harness
 from tools.testing.harness import ROOT, run
 
-SCRATCH = tempfile.TemporaryDirectory(prefix="gputwin install ")
-CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "gputwin"
 AS_ROOT = [] if os.geteuid() == 0 else ["sudo"]
 PROJECT = """cmake_minimum_required(VERSION 3.21)
 project(user NONE)
@@ -21,23 +20,6 @@ find_package(gputwin 0.1 REQUIRED)
 gputwin_detect_architectures(%s)
 message(STATUS "got [${CMAKE_HIP_ARCHITECTURES}] [${CMAKE_CUDA_ARCHITECTURES}]")
 """
-
-
-def patiently(*command):
-    """For builds, which take minutes with an empty cache."""
-    return subprocess.check_output(command, text=True)
-
-
-@functools.cache
-def packages():
-    script = ROOT / "tools/release/package.sh"
-    return patiently(script, SCRATCH.name, "--config=ci").splitlines()
-
-
-@functools.cache
-def unpacked():
-    patiently("tar", "-xf", packages()[0], "-C", SCRATCH.name)
-    return Path(packages()[0].removesuffix(".tar.gz"))
 
 
 class InstalledTest(harness.TestCase):
@@ -82,7 +64,8 @@ class WaysToInstallTest(InstalledTest):
         clone, prefix = self.tmp / "clone", self.tmp / "a prefix"
         self.output(run("git", "clone", f"file://{ROOT}", clone))
         self.addCleanup(run, clone / "bazelw", "clean", "--expunge", cwd=clone)
-        patiently(clone / "tools/release/install.sh", prefix, "--config=ci")
+        # A build can take longer than run() allows.
+        subprocess.check_output([clone / "tools/release/install.sh", prefix])
         self.check_installation(prefix)
 
 
@@ -104,8 +87,7 @@ class ReleaseTest(InstalledTest):
         )
 
     def test_the_executable_works_alone_on_glibc_2_28(self):
-        revision = (ROOT / "tools/bazel/kits/revision").read_text().strip()
-        (glibc,) = CACHE.glob(f"kits/release-{revision}/gcc/*/sysroot/lib64")
+        (glibc,) = kit("release").glob("gcc/*/sysroot/lib64")
         alone = shutil.copy(unpacked() / "bin/gputwin", self.tmp)
         old = (glibc / "ld-linux-x86-64.so.2", "--library-path", glibc, alone)
         capture = self.tmp / "capture.json"
@@ -116,6 +98,18 @@ class ReleaseTest(InstalledTest):
             )
         probed = run(unpacked() / "bin/gputwin", "run", "h100:1", "--", *old, "arch")
         self.assertEqual(self.output(probed), "sm_90\n")
+
+    def test_the_script_for_owners_of_nvidia_gpus(self):
+        folder = shutil.copytree(unpacked(), self.tmp / "gputwin", symlinks=True)
+        command = ("run", "h100:2", "--", "sh", "-ec", manual.example("verify"))
+        self.output(run(harness.GPUTWIN, *command, cwd=folder))
+        self.assertIn("\nequal ", (folder / "gputwin-report/report.txt").read_text())
+
+    def test_the_benchmark_measures_both_sides(self):
+        printed = self.output(run(manual.example("benchmark"), "--gpus", "1"))
+        for side in ("gputwin", "original"):
+            rows = re.findall(rf"(?m), {side} +\d+\.\d+ +\d+\.\d +\d+$", printed)
+            self.assertEqual(len(rows), 8, printed)
 
     def test_an_encrypted_zip_is_refused(self):
         # The fields of WinZip's AES: the method 99, the flag, and an extra record.

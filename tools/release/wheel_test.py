@@ -3,6 +3,7 @@
 import email
 import functools
 import os
+import shlex
 import shutil
 import signal
 import subprocess
@@ -13,35 +14,13 @@ import zipfile
 from pathlib import Path
 from xml.etree import ElementTree
 
+from docs import manual
+from tools.release.packages import SCRATCH, packages, tool, without_an_index
 from tools.testing import harness
 from tools.testing.harness import ROOT, run
 
-SCRATCH = tempfile.TemporaryDirectory(prefix="gputwin wheel ")
-CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "gputwin"
-# Raise the folder's number when the list changes.
-TOOLS = CACHE / "python-1"
-PACKAGES = ["python=3.12", "nvidia-ml-py", "pip", "pytest>=9", "uv"]
-PACKAGES += ["pytest-cov", "pytest-xdist"]
-ACTION = ROOT / "tools/release/action.sh"
 EXAMPLE = ROOT / "tools/python/example/gpus_test.py"
 PIP_INSTALL = ("-m", "pip", "install", "--quiet", "--no-index")
-
-
-@functools.cache
-def tool(name):
-    if not (TOOLS / ".complete").exists():
-        shutil.rmtree(TOOLS, ignore_errors=True)
-        create = ["micromamba", "create", "-qy", "--override-channels", "-p", TOOLS]
-        subprocess.check_call([*create, "-c", "conda-forge", *PACKAGES])
-        (TOOLS / ".complete").touch()
-    return TOOLS / "bin" / name
-
-
-@functools.cache
-def packages():
-    """The tarball, the Debian package and the wheel."""
-    build = [ACTION, "build", SCRATCH.name, "--config=ci"]
-    return subprocess.check_output(build, text=True).splitlines()
 
 
 @functools.cache
@@ -104,9 +83,13 @@ class WheelTestCase(harness.TestCase):
 
 class InstallationTest(WheelTestCase):
     def test_the_manuals_example_passes(self):
-        self.assertIn(EXAMPLE.read_text(), (ROOT / "docs/ci.md").read_text())
-        shutil.copy(EXAMPLE, self.tmp)
-        self.assertIn("5 passed", self.pytest())
+        for folder, file in (("tests", EXAMPLE), ("third_party", packages()[2])):
+            (self.tmp / folder).mkdir()
+            shutil.copy(file, self.tmp / folder)
+        script, env = manual.example("other-ci"), without_an_index(self.tmp)
+        printed = self.output(run("sh", "-ec", script, cwd=self.tmp, env=env))
+        self.assertIn("5 passed", printed)
+        self.assertIn('tests="5"', (self.tmp / "report.xml").read_text())
 
     def test_pip_installs_the_executable_itself(self):
         gputwin = venv().with_name("gputwin")
@@ -142,7 +125,7 @@ class InstallationTest(WheelTestCase):
     def test_metadata(self):
         version = self.output(harness.gputwin("--version")).split()[1]
         info = f"gputwin-{version}.dist-info"
-        self.assertRegex(packages()[2], r"-py3-none-manylinux_2_28_\w+\.whl$")
+        self.assertRegex(packages()[2].name, r"-py3-none-manylinux_2_28_\w+\.whl$")
         with zipfile.ZipFile(packages()[2]) as wheel:
             names = wheel.namelist()
             metadata = email.message_from_bytes(wheel.read(f"{info}/METADATA"))
@@ -331,7 +314,19 @@ class PluginTest(WheelTestCase):
             (unstable, "is not collected on this machine"),
         ):
             self.assertRegex(self.failure(name), expected)
-        line = self.failure(crash).partition("To reproduce:\n")[2]
+
+    def test_a_failure_ends_with_the_command_that_reproduces_it(self):
+        test = """
+            import pynvml
+            @pytest.mark.gputwin("h100", faults=["call-crashes:nvmlInit"])
+            def test_init():
+                pynvml.nvmlInit()
+        """
+        self.write("test_gpus.py", test)
+        printed = self.output(run(venv(), "-m", "pytest", cwd=self.tmp), 1)
+        line = printed.partition("To reproduce:\n")[2].splitlines()[0]
+        words = [Path(word).name for word in shlex.split(line)]
+        self.assertEqual(words, shlex.split(manual.example("reproduction")))
         again = run("bash", "-c", f"exec {line}", cwd=self.tmp)
         self.output(again, -signal.SIGSEGV)
         self.assertIn("in test_init", again.stderr)
@@ -374,47 +369,6 @@ class PluginTest(WheelTestCase):
             self.assertEqual(outer.stdout.readline(), b"started\n")
             outer.kill()
         self.assertEqual(survivors(self.tmp.name), [])
-
-
-class ActionTest(WheelTestCase):
-    """Runs the action's steps with the variables that GitHub's runner gives them."""
-
-    def action(self, *arguments, script=ACTION):
-        files = {name: self.tmp / name for name in ("GITHUB_OUTPUT", "GITHUB_PATH")}
-        for file in files.values():
-            file.write_text("")
-        return run(script, *arguments, env={"RUNNER_TEMP": self.tmp, **files})
-
-    def written(self, name):
-        return (self.tmp / name).read_text().removesuffix("\n")
-
-    def test_installs_a_wheel_or_a_tarball(self):
-        tarball, _, wheel = packages()
-        for package, output in ((f"{SCRATCH.name}/*.whl", wheel), (tarball, "")):
-            self.output(self.action("install", package))
-            self.assertEqual(self.written("GITHUB_OUTPUT"), f"wheel={output}")
-            self.check_executable("gputwin", env={"PATH": self.written("GITHUB_PATH")})
-
-    def test_names_what_is_wrong_with_a_package(self):
-        for package, expected in (
-            (self.tmp / "absent.whl", "but found 0"),
-            (packages()[1], "neither a .whl nor a .tar.gz"),
-        ):
-            result = self.action("install", package)
-            self.output(result, 1)
-            self.assertIn(expected, result.stderr)
-            self.assertEqual(self.written("GITHUB_PATH"), "")
-
-    def test_the_key_follows_the_sources_alone(self):
-        keys = []
-        for folder, file in (("a", None), ("b", ".git"), ("c", "main.cc")):
-            (self.tmp / folder / "tools/release").mkdir(parents=True)
-            script = shutil.copy(ACTION, self.tmp / folder / "tools/release")
-            if file:
-                (self.tmp / folder / file).write_text("new")
-            self.output(self.action("key", script=script))
-            keys.append(self.written("GITHUB_OUTPUT"))
-        self.assertEqual([key == keys[0] for key in keys], [True, True, False])
 
 
 if __name__ == "__main__":
