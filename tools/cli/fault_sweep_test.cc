@@ -1,7 +1,7 @@
 // For every built-in machine and command, fails each file operation and library
 // call in turn, in each way that it can fail.
 //
-// The whole sweep takes minutes, so by default each machine and command gets an
+// The whole sweep takes hours, so by default each machine and command gets an
 // even sample that starts at a place of its own. GPUTWIN_FULL_SWEEP=1 runs all.
 
 #include <algorithm>

@@ -4,17 +4,18 @@
 #
 #   tools/release/fresh_root.sh FOLDER SUITE user    an unprivileged user, and no working apt
 #   tools/release/fresh_root.sh FOLDER SUITE root    root, with apt
+#   tools/release/fresh_root.sh FOLDER bookworm ci   .ci/run in place of the two commands
 #
 # SUITE is a Debian release, such as bookworm or trixie. The root stays in FOLDER, and a second run
 # there tries the new HEAD with the caches of the first.
 set -euo pipefail
 
-if (($# != 3)) || [[ $3 != user && $3 != root ]]; then
-  echo "usage: tools/release/fresh_root.sh FOLDER SUITE user|root" >&2
+if (($# != 3)) || [[ ! $3 =~ ^(user|root|ci)$ ]]; then
+  echo "usage: tools/release/fresh_root.sh FOLDER SUITE user|root|ci" >&2
   exit 2
 fi
 checkout=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/../..
-root=$(realpath -m "$1") suite=$2 user=$3
+root=$(realpath -m "$1") suite=$2 user=${3/ci/root}
 
 if [[ ! -e $root/commands ]]; then
   mkdir -m 755 "$root"
@@ -37,6 +38,11 @@ time ./bazelw run //tools:offload_arch || (($? == 1))
 [[ $(./bazelw run //tools:offload_arch -- --machine=h100) == sm_90 ]]
 time ./bazelw test //... --keep_going
 END
+if [[ $3 == ci ]]; then
+  echo 'cd /home/user/gputwin; .ci/run' >"$root/commands"
+  rm -rf "$root/home/user/shared"
+  cp -rH "$checkout/../shared" "$root/home/user"
+fi
 # A chroot would forbid the namespaces that the tests make, so the folder becomes the real root.
 # shellcheck disable=SC2016 # The inner shell expands these.
 unshare --mount --pid --fork bash -ec '
