@@ -15,7 +15,7 @@ bool CopyText(Caller& caller, std::string_view text, uint64_t address,
   return address == 0 || size == 0 || caller.Write(address, text.data(), size);
 }
 
-int GetVersion(Call& call, drm::Version& version) {
+int GetDrmVersion(Call& call, drm::Version& version) {
   const auto driver = Load<DrmDriver>(call.driver);
   version.version_major = driver.major_version;
   version.version_minor = driver.minor_version;
@@ -154,8 +154,8 @@ int GetAmdgpuInfo(Call& call, amdgpu::Info& info) {
   return EINVAL;
 }
 
-constexpr Request kRequests[] = {
-    {0x00, "DRM_IOCTL_VERSION", WithArguments<GetVersion>},
+constexpr Request kDrmRequests[] = {
+    {0x00, "DRM_IOCTL_VERSION", WithArguments<GetDrmVersion>},
     {0x05, "DRM_IOCTL_GET_CLIENT", WithArguments<GetClient>},
     {0x0c, "DRM_IOCTL_GET_CAP", WithArguments<GetCapability>},
     {0x45, "DRM_IOCTL_AMDGPU_INFO", WithArguments<GetAmdgpuInfo>},
@@ -163,6 +163,6 @@ constexpr Request kRequests[] = {
 
 }  // namespace
 
-std::span<const Request> DrmRequests() { return kRequests; }
+std::span<const Request> DrmRequests() { return kDrmRequests; }
 
 }  // namespace gputwin::kernel

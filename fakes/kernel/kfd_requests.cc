@@ -38,7 +38,7 @@ int CreateQueue(Call& call, kfd::CreateQueue& queue) {
   return 0;
 }
 
-int GetVersion(Call&, kfd::Version& version) {
+int GetKfdVersion(Call&, kfd::Version& version) {
   version = {1, 17};
   return 0;
 }
@@ -149,8 +149,8 @@ int SetXnackMode(Call& call, kfd::XnackMode& mode) {
   return 0;
 }
 
-constexpr Request kRequests[] = {
-    {0x01, "AMDKFD_IOC_GET_VERSION", WithArguments<GetVersion>},
+constexpr Request kKfdRequests[] = {
+    {0x01, "AMDKFD_IOC_GET_VERSION", WithArguments<GetKfdVersion>},
     {0x02, "AMDKFD_IOC_CREATE_QUEUE", WithArguments<CreateQueue>},
     {0x03, "AMDKFD_IOC_DESTROY_QUEUE", Succeed},
     {0x04, "AMDKFD_IOC_SET_MEMORY_POLICY", Succeed},
@@ -179,6 +179,6 @@ constexpr Request kRequests[] = {
 
 }  // namespace
 
-std::span<const Request> KfdRequests() { return kRequests; }
+std::span<const Request> KfdRequests() { return kKfdRequests; }
 
 }  // namespace gputwin::kernel
