@@ -20,6 +20,8 @@ root=$(realpath -m "$1") suite=$2 user=${3/ci/root}
 if [[ ! -e $root/commands ]]; then
   mkdir -m 755 "$root"
   debootstrap --variant=minbase "$suite" "$root" >/dev/null
+  # An installed Debian has the security updates too. LLVM 22 is among them.
+  sed -i -E 'p; s|/debian (\w+)|/debian-security \1-security|' "$root/etc/apt/sources.list"
   install -D -t "$root/usr/local/bin" "$(type -p micromamba)"
   install -D -m 644 -t "$root/etc" /etc/{hosts,resolv.conf}
   install -D -m 644 -t "$root/etc/ssl/certs" /etc/ssl/certs/ca-certificates.crt
