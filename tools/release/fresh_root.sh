@@ -23,6 +23,8 @@ if [[ ! -e $root/commands ]]; then
   # An installed Debian has the security updates too. LLVM 22 is among them.
   sed -i -E 'p; s|/debian (\w+)|/debian-security \1-security|' "$root/etc/apt/sources.list"
   install -D -t "$root/usr/local/bin" "$(type -p micromamba)"
+  # The root reaches the mirrors as this machine does.
+  apt-config dump Acquire >"$root/etc/apt/apt.conf.d/50acquire"
   install -D -m 644 -t "$root/etc" /etc/{hosts,resolv.conf}
   install -D -m 644 -t "$root/etc/ssl/certs" /etc/ssl/certs/ca-certificates.crt
   [[ ! -d /usr/local/share/ca-certificates ]] || cp -r /usr/local/share/ca-certificates "$root/usr/local/share"
