@@ -103,12 +103,13 @@ class CompilerTest(simulated.TestCase):
         self.source.write_text(KERNEL)
 
     def test_clang(self):
-        for machine, language, target in [
-            ("rx9070xt", "hip", "amdgcn-amd-amdhsa--gfx1201"),
-            ("h100", "cuda", ".target sm_90"),
+        # With no CUDA toolkit to ask, clang would choose too old a version of PTX.
+        for machine, flags, target in [
+            ("rx9070xt", ["-xhip"], "amdgcn-amd-amdhsa--gfx1201"),
+            ("h100", ["-xcuda", "--cuda-feature=+ptx78"], ".target sm_90"),
         ]:
             result = self.on(
-                *(machine, LLVM / "clang", "-x", language, "--offload-arch=native"),
+                *(machine, LLVM / "clang", *flags, "--offload-arch=native"),
                 *("-nogpulib", "-nogpuinc", "--offload-device-only", "-S", "-o-"),
                 self.source,
             )
