@@ -49,7 +49,10 @@ class Matrix {
   }
 
   absl::StatusOr<std::vector<Run>> Perform() {
-    absl::Status status = CheckNamedFaults();
+    absl::Status status;
+    for (const std::string& fault : request_.faults) {
+      if (!NamesFaultSet(fault)) status.Update(GiveToMachine(fault));
+    }
     for (const Machine& machine : machines_)
       Plan(machine, "", machine.gets_faults);
     if (status.ok()) status = RunPlanned();
@@ -75,28 +78,21 @@ class Matrix {
 
   // A fault that suits none of the three usual machines goes to the first of
   // the others that it does suit.
-  absl::Status CheckNamedFaults() {
-    for (const std::string& fault : request_.faults) {
-      if (NamesFaultSet(fault)) continue;
-      absl::Status first;
-      const auto suited = std::ranges::find_if(machines_, [&](const auto& one) {
-        const absl::StatusOr<Snapshot> healthy = Open(one);
-        const absl::Status status =
-            healthy.ok() ? CheckFault(fault, *healthy) : healthy.status();
-        first.Update(status);
-        return status.ok();
-      });
-      if (suited != machines_.end()) {
-        suited->gets_faults = true;
-        continue;
-      }
-      const auto sets = NearestNames(fault, FaultSetNames());
-      if (sets.empty()) return first;
-      return absl::InvalidArgumentError(
-          Cat("\"", fault, "\" is no fault or set of faults; did you mean ",
-              Join(sets, " or "), "?"));
+  absl::Status GiveToMachine(const std::string& fault) {
+    absl::Status first;
+    for (Machine& machine : machines_) {
+      const absl::StatusOr<Snapshot> healthy = Open(machine);
+      if (!healthy.ok()) return healthy.status();
+      const absl::Status status = CheckFault(fault, *healthy);
+      machine.gets_faults |= status.ok();
+      if (status.ok()) return status;
+      first.Update(status);
     }
-    return absl::OkStatus();
+    const auto sets = NearestNames(fault, FaultSetNames());
+    if (sets.empty()) return first;
+    return absl::InvalidArgumentError(
+        Cat("\"", fault, "\" is no fault or set of faults; did you mean ",
+            Join(sets, " or "), "?"));
   }
 
   void Plan(const Machine& machine, const std::string& fault, bool traces) {

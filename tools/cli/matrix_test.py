@@ -166,6 +166,7 @@ class MatrixTest(harness.TestCase):
             (["--faults=call-fails:cuInnit", "true"], "cuInnit"),
             (["--faults", "--", "true"], "--faults=all"),
             (["--faults=situation", "true"], "did you mean situations?"),
+            (["--machines=h1000", "--faults=file", "true"], "h1000: no such file"),
             (["--machines=t4", "--set=colour=red", "true"], "colour"),
             (["--jobs=0", "true"], "--jobs"),
             ([f"--baseline={PLANTED[1]}", "true"], "planted_faults.py: "),
