@@ -8,7 +8,14 @@ from pathlib import Path
 import yaml
 
 from docs import manual
-from tools.release.packages import SCRATCH, packages, tool, without_an_index
+from tools.release.packages import (
+    PYTEST_EXAMPLE,
+    SCRATCH,
+    count_three_gpus,
+    packages,
+    tool,
+    without_an_index,
+)
 from tools.testing import harness
 from tools.testing.harness import ROOT, run
 
@@ -30,10 +37,9 @@ class ActionTest(harness.TestCase):
         for package, output in ((wheel.with_name("*.whl"), wheel), (tarball, "")):
             self.output(self.action("install", package))
             self.assertEqual(self.written("GITHUB_OUTPUT"), f"wheel={output}")
-            # pynvml finds GPUs only if the executable has found its fakes.
-            count = "import pynvml as n; n.nvmlInit(); print(n.nvmlDeviceGetCount())"
-            command = ("gputwin", "run", "h100:3", "--", tool("python"), "-c", count)
-            counted = run(*command, env={"PATH": self.written("GITHUB_PATH")})
+            counted = count_three_gpus(
+                "gputwin", env={"PATH": self.written("GITHUB_PATH")}
+            )
             self.assertEqual(self.output(counted), "3\n")
 
     def test_names_what_is_wrong_with_a_package(self):
@@ -98,9 +104,7 @@ class WorkflowTest(harness.TestCase):
         for folder in ("tests", "third_party", "runner"):
             (self.tmp / folder).mkdir()
         (self.tmp / "third_party/gputwin").symlink_to(ROOT)
-        shutil.copy(
-            ROOT / "tools/python/example/gpus_test.py", self.tmp / "tests/test_gpus.py"
-        )
+        shutil.copy(PYTEST_EXAMPLE, self.tmp / "tests/test_gpus.py")
         runner = self.tmp / "runner"
         env = without_an_index(runner) | {"RUNNER_TEMP": runner}
         env["PATH"] += ":" + str(Path(shutil.which("micromamba")).parent)

@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from docs import manual
-from tools.testing.harness import ROOT
+from tools.testing.harness import ROOT, Result, Word, run
 
 SCRATCH = tempfile.TemporaryDirectory(prefix="gputwin packages ")
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "gputwin"
@@ -16,6 +16,7 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "gputwi
 _TOOLS = CACHE / "python-1"
 _PYTHON_PACKAGES = ["python=3.12", "nvidia-ml-py", "pip", "pytest>=9", "uv"]
 _PYTHON_PACKAGES += ["pytest-cov", "pytest-xdist"]
+PYTEST_EXAMPLE = ROOT / "tools/python/example/gpus_test.py"
 
 
 @functools.cache
@@ -53,6 +54,12 @@ def tool(name: str) -> Path:
         )
         (_TOOLS / ".complete").touch()
     return _TOOLS / "bin" / name
+
+
+def count_three_gpus(*gputwin: Word, env: dict[str, str] | None = None) -> Result:
+    """pynvml prints 3 only if the executable has found its fakes."""
+    script = "import pynvml as n; n.nvmlInit(); print(n.nvmlDeviceGetCount())"
+    return run(*gputwin, "run", "h100:3", "--", tool("python"), "-c", script, env=env)
 
 
 def without_an_index(folder: Path) -> dict[str, str]:

@@ -15,11 +15,17 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from docs import manual
-from tools.release.packages import SCRATCH, packages, tool, without_an_index
+from tools.release.packages import (
+    PYTEST_EXAMPLE,
+    SCRATCH,
+    count_three_gpus,
+    packages,
+    tool,
+    without_an_index,
+)
 from tools.testing import harness
-from tools.testing.harness import ROOT, run
+from tools.testing.harness import run
 
-EXAMPLE = ROOT / "tools/python/example/gpus_test.py"
 PIP_INSTALL = ("-m", "pip", "install", "--quiet", "--no-index")
 
 
@@ -47,10 +53,7 @@ def survivors(text):
 
 class WheelTestCase(harness.TestCase):
     def check_executable(self, *gputwin, env=None):
-        """pynvml finds GPUs only if the executable has found its fakes."""
-        script = "import pynvml as n; n.nvmlInit(); print(n.nvmlDeviceGetCount())"
-        command = ("run", "h100:3", "--", tool("python"), "-c", script)
-        self.assertEqual(self.output(run(*gputwin, *command, env=env)), "3\n")
+        self.assertEqual(self.output(count_three_gpus(*gputwin, env=env)), "3\n")
 
     def check_offload_arch(self, prefix):
         command = ("run", "h100:2", "--", prefix / "libexec/gputwin/offload-arch")
@@ -83,7 +86,7 @@ class WheelTestCase(harness.TestCase):
 
 class InstallationTest(WheelTestCase):
     def test_the_manuals_example_passes(self):
-        for folder, file in (("tests", EXAMPLE), ("third_party", packages()[2])):
+        for folder, file in (("tests", PYTEST_EXAMPLE), ("third_party", packages()[2])):
             (self.tmp / folder).mkdir()
             shutil.copy(file, self.tmp / folder)
         script, env = manual.example("other-ci"), without_an_index(self.tmp)
