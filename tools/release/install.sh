@@ -26,20 +26,21 @@ fi
 # A build for another processor cannot write its own pages, so the one for this processor does.
 own_options=("${options[@]/#--config=arm64/--config=release}")
 
-# built TARGET OPTION...: builds it, and prints the paths of its files.
+# built "TARGET..." OPTION...: builds the targets, and prints the paths of their files.
 built() {
-  ./bazelw build "${@:2}" "$1" || return
-  ./bazelw cquery "${@:2}" --ui_event_filters=-info --noshow_progress --output=files "$1"
+  # shellcheck disable=SC2086 # It is a list of words.
+  ./bazelw build "${@:2}" $1 || return
+  ./bazelw cquery "${@:2}" --ui_event_filters=-info --noshow_progress --output=files "set($1)"
 }
-own_executable=$(built //tools:gputwin "${own_options[@]}")
-describe=$(built //tools/release/pages:describe "${own_options[@]}")
-queries=$(built //tools/dev:queries "${own_options[@]}")
+own_files=$(built "//tools:gputwin //tools/release/pages:describe //tools/dev:queries" "${own_options[@]}")
+own() { "$(grep "/$1\$" <<<"$own_files")" "${@:2}"; }
 pages=$(mktemp -d)
 trap 'rm -rf "$pages"' EXIT
-"$describe" "$pages"
-"$queries" >"$pages/queries.md"
-executable=$(built //tools:gputwin "${options[@]}")
-runtimes=$(built //fakes:shared_runtimes "${options[@]}")
+own describe "$pages"
+own queries >"$pages/queries.md"
+files=$(built "//tools:gputwin //fakes:shared_runtimes" "${options[@]}")
+executable=$(grep '/gputwin$' <<<"$files")
+runtimes=$(grep -v '/gputwin$' <<<"$files")
 
 strip=(--strip)
 if [[ ${options[*]} != "${own_options[*]}" ]]; then
@@ -64,7 +65,7 @@ sed "s/@VERSION@/$(tools/release/version.sh)/" tools/release/cmake/gputwinConfig
   >"$prefix/lib/cmake/gputwin/gputwinConfigVersion.cmake"
 
 mkdir -p "$prefix/libexec/gputwin"
-for name in $("$own_executable" --help | sed -n '/^Started under/,/^$/s/^  //p'); do
+for name in $(own gputwin --help | sed -n '/^Started under/,/^$/s/^  //p'); do
   # That one cannot change a GPU, and is meant only for `gputwin run`.
   [[ $name != nvidia-smi ]] || continue
   ln -sfn ../../bin/gputwin "$prefix/libexec/gputwin/$name"
