@@ -1,7 +1,6 @@
 """Runs the manual's examples, and checks its links, its picture and its JSON schema.
 
     ./bazelw run //docs:examples_test -- --update     # writes today's outputs into the pages
-    ./bazelw run //docs:examples_test -- --strict     # a missing peer or program is a failure
 
 Each page's examples run in order in one new folder, which starts with a copy of testdata/replay,
 testdata/fuzz and the files in docs/examples/files. gputwin is installed under ~/.local.
@@ -21,8 +20,9 @@ These further keys set the scene:
   machine: MACHINE        It stands in for the real machine.
   before: COMMAND         Is run first, to make the files that the example takes as given.
   after: COMMAND          Is run last, to use or check the block's result.
-  needs: WHAT             "git", "peers", "programs" or "torch", without which the block is skipped;
-                          or "cluster", for the stand-ins in docs/examples/cluster.
+  path: FOLDER            This folder of the checkout goes on PATH.
+  needs: WHAT             "git", "peers", "programs" or "torch". Without it the block is skipped,
+                          or fails if GPUTWIN_EVERY_EXAMPLE is set.
 
 A command can name $SOURCES, the checkout; $PROGRAMS, the real programs; and $PYTHON.
 """
@@ -45,11 +45,10 @@ from docs.manual import SOURCES
 from tools.testing import harness
 
 UPDATE = manual.take_flag("--update")
-STRICT = manual.take_flag("--strict")
 REFRESH = "if this output is right, run: ./bazelw run //docs:examples_test -- --update"
 
 ELSEWHERE = {"excerpt", "run-by"}
-KEYS = ELSEWHERE | {"file", "machine", "before", "after", "needs"}
+KEYS = ELSEWHERE | {"file", "machine", "before", "after", "path", "needs"}
 DROP_INS = ["offload-arch", "nvptx-arch", "rocminfo", "rocm_agent_enumerator"]
 BAZELW = """#!/bin/sh
 # Stands in for `./bazelw run //tools:NAME [-- ARGUMENT...]`.
@@ -72,7 +71,6 @@ PEERS = cache_folder("GPUTWIN_PEERS", "gputwin-peers")
 PROGRAMS = cache_folder("GPUTWIN_PROGRAMS", "gputwin-programs")
 # The programs that each need stands for, whose folders go on PATH, and what installs them.
 NEEDS = {
-    "cluster": ([SOURCES / "docs/examples/cluster/srun"], "git"),
     "git": ([Path(shutil.which("git") or "/usr/bin/git")], "your package manager"),
     "peers": (
         [harness.LLVM / "clang", PEERS / "bin/rocminfo-new"],
@@ -112,6 +110,8 @@ class Shell:
         """Returns the exit status, and the standard output and error together."""
         programs, _ = NEEDS.get(markers.get("needs"), ([], ""))
         path = [*self.path, *(p.parent for p in programs), os.environ["PATH"]]
+        if "path" in markers:
+            path.insert(0, SOURCES / markers["path"])
         env = {
             **os.environ,
             "HOME": str(self.home),
@@ -186,7 +186,7 @@ class PageTestCase(harness.TestCase):
             programs, installer = NEEDS[markers["needs"]]
             if not all(program.exists() for program in programs):
                 reason = f"it needs {markers['needs']} ({installer})"
-                self.assertFalse(STRICT, reason)
+                self.assertFalse(os.environ.get("GPUTWIN_EVERY_EXAMPLE"), reason)
                 self.skipTest(reason)
         if "before" in markers:
             self.succeed(shell, markers["before"], markers)
